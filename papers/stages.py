@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 import ontosift
 from ontosift.evaluation.evaluator import Evaluation, evaluate
 from ontosift.evaluation.tables import write_table
-from ontosift.figures import save_figure
+from ontosift.files.figures import save_figure
 from ontosift_tools.cli import main
 
 SOURCES = {

@@ -61,6 +61,11 @@ def human(example):
     return ontosift.load_index(example.human_index)
 
 
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 class Finished(NamedTuple):
     code: int
     out: str
@@ -68,9 +73,8 @@ class Finished(NamedTuple):
 
 
 @pytest.fixture
-def cli(capfd, tmp_path, monkeypatch):
-    """Run the command line in this process, inside an empty folder."""
-    monkeypatch.chdir(tmp_path)
+def cli(capfd):
+    """Run the command line in this process."""
 
     def run(*args):
         code = main([str(arg) for arg in args])

@@ -15,10 +15,10 @@ import tempfile
 from pathlib import Path
 
 import ontosift
-from ontosift.genes import GeneMatcher
-from ontosift.id_mapping import with_id_maps
-from ontosift.inputs import StudyInputs
-from ontosift.subsets import subset_mask
+from ontosift.index.id_mapping import with_id_maps
+from ontosift.index.matching import GeneMatcher
+from ontosift.index.subsets import subset_mask
+from ontosift.studies.inputs import StudyInputs
 from small_files import gaf, gaf_row, go, obo, stanza, workbook, write
 
 PIECES = [

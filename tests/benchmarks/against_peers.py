@@ -13,9 +13,9 @@ from peers import Genesets, GSEApy
 from whole_process import measure
 
 import ontosift
-from ontosift.index import AliasKind
-from ontosift.plugins import method_names
-from ontosift.readers.lists import read_gmt
+from ontosift.index.model import AliasKind
+from ontosift.scoring.plugins import method_names
+from ontosift.studies.list_files import read_gmt
 
 EXAMPLE = ontosift.example_data()
 BP = ["--namespace", "BP", "-o", "out.tsv"]

@@ -12,13 +12,13 @@ import numpy as np
 from scipy.stats import binom
 
 import ontosift
-from ontosift.engine import MethodRunner
-from ontosift.progress import progress_bar
-from ontosift.ranking import correction_for
-from ontosift.settings import Settings
+from ontosift.base.progress import progress_bar
+from ontosift.base.workers import map_in_order
+from ontosift.enrichment.engine import MethodRunner
+from ontosift.scoring.ranking import correction_for
+from ontosift.scoring.settings import Settings
 from ontosift.simulation.drawing import ListDrawer
 from ontosift.simulation.scenarios import choose_scenarios
-from ontosift.workers import map_in_order
 
 SCENARIOS = choose_scenarios("null")
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from whole_process import measure
 
 import ontosift
-from ontosift.genes import GeneMatcher
-from ontosift.readers.lists import read_gmt
+from ontosift.index.matching import GeneMatcher
+from ontosift.studies.list_files import read_gmt
 
 TERMS = 3000
 

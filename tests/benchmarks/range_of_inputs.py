@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 import ontosift
-from ontosift.plugins import method_names
+from ontosift.scoring.plugins import method_names
 
 OTHER_SPECIES = {
     "yeast": ("go-basic_2025-03-16.obo.gz", "sgd_2025-01-06.gaf.gz"),

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from ontosift import get_method
-from ontosift.plugins import method_names
+from ontosift.scoring.plugins import method_names
 
 ROOT = Path(__file__).parents[2]
 CACHE = Path(os.environ.get("ONTOSIFT_TEST_CACHE", Path.home() / ".cache" / "ontosift-tests"))

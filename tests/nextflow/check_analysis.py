@@ -16,7 +16,7 @@ from nextflow.pipeline_runs import (
     write_samples,
     write_sheet,
 )
-from ontosift.results import header_line
+from ontosift.results.columns import header_line
 
 SHARED = ["--namespace", "BP", "--method", "mgsa,elim", "--seed", "3", "--top", "20"]
 PARAMETERS = ["--index", DATA.human_index, *SHARED, "--elim_cutoff", "0.001"]

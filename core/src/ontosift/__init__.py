@@ -10,69 +10,72 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from ontosift.api import enrich as enrich
-    from ontosift.errors import DataError as DataError
-    from ontosift.errors import OntosiftError as OntosiftError
-    from ontosift.errors import PluginError as PluginError
-    from ontosift.errors import UsageError as UsageError
+    from ontosift.base.errors import DataError as DataError
+    from ontosift.base.errors import OntosiftError as OntosiftError
+    from ontosift.base.errors import PluginError as PluginError
+    from ontosift.base.errors import UsageError as UsageError
+    from ontosift.base.kernels.jit import kernel as kernel
+    from ontosift.base.naming import named as named
+    from ontosift.base.naming import naming_options as naming_options
+    from ontosift.base.options import Option as Option
+    from ontosift.base.options import option as option
+    from ontosift.base.rows import Rows as Rows
+    from ontosift.enrichment.api import enrich as enrich
     from ontosift.evaluation.cutoffs import Robustness as Robustness
     from ontosift.evaluation.cutoffs import robustness as robustness
     from ontosift.evaluation.evaluator import Evaluation as Evaluation
     from ontosift.evaluation.evaluator import evaluate as evaluate
     from ontosift.examples import example_data as example_data
-    from ontosift.fetching import fetch as fetch
-    from ontosift.hookspec import Citation as Citation
-    from ontosift.hookspec import Kind as Kind
-    from ontosift.hookspec import Method as Method
-    from ontosift.hookspec import Scorer as Scorer
-    from ontosift.hookspec import Scores as Scores
-    from ontosift.hookspec import Signal as Signal
-    from ontosift.hookspec import hookimpl as hookimpl
-    from ontosift.index import Index as Index
-    from ontosift.index_file import load_index as load_index
-    from ontosift.index_file import save_index as save_index
-    from ontosift.kernels.jit import kernel as kernel
-    from ontosift.kernels.stats import TermTest as TermTest
-    from ontosift.kernels.stats import fisher_log_p as fisher_log_p
-    from ontosift.kernels.stats import log_p_without as log_p_without
-    from ontosift.options import Option as Option
-    from ontosift.options import option as option
-    from ontosift.plugins import Plugin as Plugin
-    from ontosift.plugins import get_method as get_method
-    from ontosift.plugins import list_methods as list_methods
-    from ontosift.plugins import make_method as make_method
-    from ontosift.preparation import prepare as prepare
+    from ontosift.index.fetching import fetch as fetch
+    from ontosift.index.model import Index as Index
+    from ontosift.index.preparation import prepare as prepare
+    from ontosift.index.storage import load_index as load_index
+    from ontosift.index.storage import save_index as save_index
     from ontosift.reporting.report import Report as Report
     from ontosift.reporting.report import report as report
-    from ontosift.results import read_results as read_results
-    from ontosift.rows import Rows as Rows
+    from ontosift.results.columns import read_results as read_results
+    from ontosift.scoring.hookspec import Citation as Citation
+    from ontosift.scoring.hookspec import Kind as Kind
+    from ontosift.scoring.hookspec import Method as Method
+    from ontosift.scoring.hookspec import Scorer as Scorer
+    from ontosift.scoring.hookspec import Scores as Scores
+    from ontosift.scoring.hookspec import Signal as Signal
+    from ontosift.scoring.hookspec import hookimpl as hookimpl
+    from ontosift.scoring.kernels.stats import TermTest as TermTest
+    from ontosift.scoring.kernels.stats import fisher_log_p as fisher_log_p
+    from ontosift.scoring.kernels.stats import log_p_without as log_p_without
+    from ontosift.scoring.plugins import Plugin as Plugin
+    from ontosift.scoring.plugins import get_method as get_method
+    from ontosift.scoring.plugins import list_methods as list_methods
+    from ontosift.scoring.plugins import make_method as make_method
+    from ontosift.scoring.study import Study as Study
+    from ontosift.scoring.universe import Universe as Universe
+    from ontosift.scoring.universe import build_universe as build_universe
     from ontosift.simulation.simulator import Simulation as Simulation
     from ontosift.simulation.simulator import simulate as simulate
-    from ontosift.study import Study as Study
-    from ontosift.universe import Universe as Universe
-    from ontosift.universe import build_universe as build_universe
 
 _EXPORTS = {
-    "api": ["enrich"],
-    "errors": ["DataError", "OntosiftError", "PluginError", "UsageError"],
+    "base.naming": ["named", "naming_options"],
+    "enrichment.api": ["enrich"],
+    "base.errors": ["DataError", "OntosiftError", "PluginError", "UsageError"],
     "evaluation.cutoffs": ["Robustness", "robustness"],
     "evaluation.evaluator": ["Evaluation", "evaluate"],
     "examples": ["example_data"],
-    "fetching": ["fetch"],
-    "hookspec": ["Citation", "Kind", "Method", "Scorer", "Scores", "Signal", "hookimpl"],
-    "index": ["Index"],
-    "index_file": ["load_index", "save_index"],
-    "kernels.jit": ["kernel"],
-    "kernels.stats": ["TermTest", "fisher_log_p", "log_p_without"],
-    "options": ["Option", "option"],
-    "plugins": ["Plugin", "get_method", "list_methods", "make_method"],
-    "preparation": ["prepare"],
+    "index.fetching": ["fetch"],
+    "scoring.hookspec": ["Citation", "Kind", "Method", "Scorer", "Scores", "Signal", "hookimpl"],
+    "index.model": ["Index"],
+    "index.storage": ["load_index", "save_index"],
+    "base.kernels.jit": ["kernel"],
+    "scoring.kernels.stats": ["TermTest", "fisher_log_p", "log_p_without"],
+    "base.options": ["Option", "option"],
+    "scoring.plugins": ["Plugin", "get_method", "list_methods", "make_method"],
+    "index.preparation": ["prepare"],
     "reporting.report": ["Report", "report"],
-    "results": ["read_results"],
-    "rows": ["Rows"],
+    "results.columns": ["read_results"],
+    "base.rows": ["Rows"],
     "simulation.simulator": ["Simulation", "simulate"],
-    "study": ["Study"],
-    "universe": ["Universe", "build_universe"],
+    "scoring.study": ["Study"],
+    "scoring.universe": ["Universe", "build_universe"],
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}
 

@@ -15,14 +15,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from ontosift.hookspec import Method, Scorer, Scores
-from ontosift.index import Index
-from ontosift.ontology import Term, assemble_ontology
-from ontosift.plugins import check_declaration, make_method
-from ontosift.ranking import checked_values, rank_terms
-from ontosift.settings import Settings
-from ontosift.study import Study
-from ontosift.universe import Universe, build_universe
+from ontosift.index.model import Index
+from ontosift.index.ontology import Term, assemble_ontology
+from ontosift.scoring.hookspec import Method, Scorer, Scores
+from ontosift.scoring.plugins import check_declaration, make_method
+from ontosift.scoring.ranking import checked_values, rank_terms
+from ontosift.scoring.settings import Settings
+from ontosift.scoring.study import Study
+from ontosift.scoring.universe import Universe, build_universe
 
 __all__ = ["MethodContract", "toy_index"]
 

@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 import click
 
-from ontosift.settings import DEFAULT_METHOD, Correction, Settings, Statistic
+from ontosift.scoring.settings import DEFAULT_METHOD, Correction, Settings, Statistic
 from ontosift_tools.params import CommaList, option_group
 
 

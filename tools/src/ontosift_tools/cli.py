@@ -12,7 +12,7 @@ from importlib import import_module
 
 import click
 
-from ontosift import OntosiftError, UsageError, __version__
+from ontosift import OntosiftError, UsageError, __version__, naming_options
 from ontosift_tools import commands
 
 _COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
@@ -42,7 +42,7 @@ def ontosift() -> None:
 def main(args: Sequence[str]) -> int:
     """Run a command line and return its exit code: 1 for bad data, 2 for bad usage."""
     try:
-        with _messages_on_stderr():
+        with _messages_on_stderr(), naming_options(_as_flag):
             return ontosift.main(list(args), "ontosift", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message(), err=True)
@@ -70,6 +70,10 @@ def run() -> None:
     code = main(sys.argv[1:])
     gc.freeze()
     sys.exit(code)
+
+
+def _as_flag(option: str, value: object) -> str:
+    return f"--{option.replace('_', '-')}" + ("" if value is None else f" {value}")
 
 
 def _fail(message: str, code: int) -> int:

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from ontosift import Option
-from ontosift.plugins import load_plugin, method_names
+from ontosift.scoring.plugins import load_plugin, method_names
 
 _GIVEN = "ontosift.method_options"
 _ARGUMENTS = "ontosift.arguments"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ontosift import UsageError
-from ontosift.settings import AnnotationFilters
+from ontosift.index.options import AnnotationFilters
 from ontosift_tools.params import CommaList, option_group
 
 if TYPE_CHECKING:
@@ -97,8 +97,8 @@ class Sources:
 
     def load(self) -> Index:
         import ontosift
-        from ontosift.id_mapping import with_id_maps
-        from ontosift.readers.taxa import taxon_numbers
+        from ontosift.index.id_mapping import with_id_maps
+        from ontosift.index.readers.taxa import taxon_numbers
 
         filters = AnnotationFilters(
             self.relations, self.evidence, self.exclude_evidence, self.exclude_qualifiers

@@ -2,7 +2,7 @@
 
 import click
 
-from ontosift.settings import DEFAULT_PADJ_CUTOFF
+from ontosift.scoring.settings import DEFAULT_PADJ_CUTOFF
 from ontosift_tools.params import Decorator, option_group
 
 

@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ontosift.api import enrich
-from ontosift.enrichment import MethodChoice
-from ontosift.errors import DataError, UsageError
+from ontosift.base.errors import DataError, UsageError
+from ontosift.enrichment.api import enrich
+from ontosift.enrichment.run import MethodChoice
 from ontosift.evaluation import DEFAULT_CUTOFFS, DEFAULT_FOLLOWED
 from ontosift.evaluation.per_list import RankedTerms
-from ontosift.files import StrPath
-from ontosift.genes import GeneMatcher
-from ontosift.index import Index
-from ontosift.index_file import load_index
-from ontosift.inputs import ScoreOrder, StudyInputs
-from ontosift.settings import Settings
+from ontosift.files.opening import StrPath
+from ontosift.index.matching import GeneMatcher
+from ontosift.index.model import Index
+from ontosift.index.storage import load_index
+from ontosift.scoring.settings import Settings
+from ontosift.studies.inputs import ScoreOrder, StudyInputs
 
 _RANK_COLUMNS = ["method", "namespace", "term", "name", "cutoff", "genes", "rank"]
 _AGREEMENT_COLUMNS = [

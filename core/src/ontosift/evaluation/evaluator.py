@@ -13,21 +13,21 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ontosift.arrays import Ints
-from ontosift.errors import DataError, UsageError
+from ontosift.base.arrays import Ints
+from ontosift.base.errors import DataError, UsageError
+from ontosift.base.progress import progress_bar
 from ontosift.evaluation import DEFAULT_K, DEFAULT_RESAMPLES, per_list
 from ontosift.evaluation.pooled import PooledCurve
 from ontosift.evaluation.store import ROW, ResultStore, ScoredRows
 from ontosift.evaluation.tables import Table, default_label, read_truth
 from ontosift.evaluation.tally import MOST_GROUPS, Tally
 from ontosift.evaluation.terms import TermSpace
-from ontosift.files import StrPath
-from ontosift.index import Index
-from ontosift.index_file import load_index
-from ontosift.inputs import Genes
-from ontosift.progress import progress_bar
-from ontosift.settings import Settings
+from ontosift.files.opening import StrPath
+from ontosift.index.model import Index
+from ontosift.index.storage import load_index
+from ontosift.scoring.settings import Settings
 from ontosift.simulation.simulator import background_mask
+from ontosift.studies.inputs import Genes
 
 log = logging.getLogger("ontosift")
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ontosift.arrays import Floats, Ints, Mask
+from ontosift.base.arrays import Floats, Ints, Mask
 from ontosift.evaluation.store import ScoredRows
 
 CALIBRATION_BINS = 10

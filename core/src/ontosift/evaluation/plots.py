@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from ontosift.evaluation.evaluator import Evaluation
-from ontosift.figures import PALETTE, figure_style
+from ontosift.files.figures import PALETTE, figure_style
 
 _MOST_PANELS = 36
 _UNIT = (-0.02, 1.02)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontosift.arrays import Floats
+from ontosift.base.arrays import Floats
 
 # Curves and resamples use at most this many thresholds. The average precision itself uses all.
 _MOST_STEPS = 2000

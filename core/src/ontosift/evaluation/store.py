@@ -8,10 +8,10 @@ from typing import IO
 import numpy as np
 import pandas as pd
 
-from ontosift.errors import DataError
+from ontosift.base.errors import DataError
+from ontosift.base.progress import progress_bar
 from ontosift.evaluation.tables import FULL_TABLE_COLUMNS, Table, name_of, read_chunks
 from ontosift.evaluation.wholeness import FullTableCheck, record_of
-from ontosift.progress import progress_bar
 
 log = logging.getLogger("ontosift")
 

@@ -11,12 +11,12 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
-from ontosift.arrays import Floats
-from ontosift.errors import DataError
-from ontosift.files import StrPath, as_text, lines_of, open_bytes
-from ontosift.readers.columns import MISSING, to_number
-from ontosift.readers.tables import is_workbook, text_table, workbook_table
-from ontosift.results import header_line
+from ontosift.base.arrays import Floats
+from ontosift.base.errors import DataError
+from ontosift.files.columns import MISSING, to_number
+from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
+from ontosift.files.tables import is_workbook, text_table, workbook_table
+from ontosift.results.columns import header_line
 
 Table = StrPath | pd.DataFrame
 

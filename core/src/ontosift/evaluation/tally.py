@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ontosift.arrays import Floats
+from ontosift.base.arrays import Floats
 from ontosift.evaluation.per_list import Counts
 from ontosift.evaluation.pooled import PooledCurve
 

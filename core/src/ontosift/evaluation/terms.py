@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ontosift.arrays import Ints, Mask
+from ontosift.base.arrays import Ints, Mask
+from ontosift.base.rows import group_pairs
 from ontosift.evaluation.store import ScoredRows
-from ontosift.index import Index
-from ontosift.rows import group_pairs
-from ontosift.universe import build_universe
+from ontosift.index.model import Index
+from ontosift.scoring.universe import build_universe
 
 # The suffixes of Alexa's score_k: how many steps, and p if only to the listed terms' parents.
 LEVELS = ("", "_1p", "_2p", "_1", "_2")

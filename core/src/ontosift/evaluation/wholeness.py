@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from ontosift.errors import DataError
+from ontosift.base.errors import DataError
 from ontosift.evaluation.tables import Table, name_of
-from ontosift.files import open_text
-from ontosift.hookspec import Kind
-from ontosift.record import record_path_for
+from ontosift.files.opening import open_text
+from ontosift.results.record import record_path_for
+from ontosift.scoring.hookspec import Kind
 
 _MEND = "evaluate needs every scored term: rerun enrich with --brief or --top all"
 

@@ -9,22 +9,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from ontosift.arrays import Mask
-from ontosift.background import case_warning, check_known
-from ontosift.engine import Analysis, Outcome
-from ontosift.errors import UsageError
+from ontosift.base.arrays import Mask
+from ontosift.base.errors import UsageError
+from ontosift.enrichment.engine import Analysis, Outcome
 from ontosift.explaining.term import TermAnnotations, find_term
 from ontosift.explaining.verdict import MORE_GENERAL, MORE_SPECIFIC, judge
-from ontosift.gene_lists import PendingGroups
-from ontosift.genes import GeneMatcher
-from ontosift.hookspec import Method
-from ontosift.index import Index
+from ontosift.index.matching import GeneMatcher
+from ontosift.index.model import Index
 from ontosift.reporting import wording
 from ontosift.reporting.findings import group_rows, parse_rows
 from ontosift.reporting.subgraph import Hierarchy
-from ontosift.result_rows import format_rows
-from ontosift.results import header_line
-from ontosift.settings import Settings
+from ontosift.results.columns import header_line
+from ontosift.results.result_rows import format_rows
+from ontosift.scoring.hookspec import Method
+from ontosift.scoring.settings import Settings
+from ontosift.studies.background import case_warning, check_known
+from ontosift.studies.gene_lists import PendingGroups
 
 _WIDTH = 100
 

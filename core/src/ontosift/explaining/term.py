@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ontosift.arrays import Ints, Mask
-from ontosift.errors import DataError
-from ontosift.index import Index
-from ontosift.ontology import Ontology
-from ontosift.rows import group_pairs
+from ontosift.base.arrays import Ints, Mask
+from ontosift.base.errors import DataError
+from ontosift.base.rows import group_pairs
+from ontosift.index.model import Index
+from ontosift.index.ontology import Ontology
 
 
 def find_term(ontology: Ontology, text: str) -> tuple[int, str]:

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable, Sequence
 
-from ontosift.hookspec import Kind
 from ontosift.reporting import wording
 from ontosift.reporting.findings import Row, find_findings
-from ontosift.study import Study
+from ontosift.scoring.hookspec import Kind
+from ontosift.scoring.study import Study
 
 MORE_SPECIFIC, MORE_GENERAL = "a more specific term", "a more general term"
 

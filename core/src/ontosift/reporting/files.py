@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Literal, NamedTuple, get_args
 
-from ontosift.errors import UsageError
+from ontosift.base.errors import UsageError
 
 if TYPE_CHECKING:
-    from ontosift.files import StrPath
-    from ontosift.outputs import Outputs
+    from ontosift.files.opening import StrPath
+    from ontosift.files.outputs import Outputs
 
 FigureFormat = Literal["svg", "pdf", "png"]
 ReportStyle = Literal["interactive", "plain"]

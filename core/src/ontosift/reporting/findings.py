@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ontosift.errors import DataError
-from ontosift.files import StrPath, open_bytes
-from ontosift.results import BRIEF_COLUMNS, DTYPES, GENE_SEPARATOR
+from ontosift.base.errors import DataError
+from ontosift.files.opening import StrPath, open_bytes
+from ontosift.results.columns import BRIEF_COLUMNS, DTYPES, GENE_SEPARATOR
 
 
 class Row(NamedTuple):

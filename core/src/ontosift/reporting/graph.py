@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 from matplotlib.path import Path
 
-from ontosift.arrays import Floats
-from ontosift.ontology import Ontology
+from ontosift.base.arrays import Floats
+from ontosift.index.ontology import Ontology
 from ontosift.reporting.drawing import INK, Scale, Sheet, text_width, wrapped
 from ontosift.reporting.findings import Row
 from ontosift.reporting.layout import lay_out

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ontosift.arrays import Floats
+from ontosift.base.arrays import Floats
 
 
 class Layout(NamedTuple):

@@ -2,9 +2,9 @@
 
 from pathlib import PurePath
 
-from ontosift.hookspec import Citation
 from ontosift.reporting.run import Record, Run
 from ontosift.reporting.wording import counted, listed, namespace_title
+from ontosift.scoring.hookspec import Citation
 
 _GENE_ONTOLOGY = (
     Citation(

@@ -8,12 +8,12 @@ from typing import Any
 import jinja2
 
 from ontosift import __version__
-from ontosift.background import describe_counts
-from ontosift.limits import LISTS_IN_DETAIL
+from ontosift.base.limits import LISTS_IN_DETAIL
 from ontosift.reporting import wording
 from ontosift.reporting.findings import Finding, Row, group_rows, top_rows
 from ontosift.reporting.methods_text import describe_methods, is_gene_ontology, release_of
 from ontosift.reporting.run import Run, StudyResult
+from ontosift.studies.background import describe_counts
 
 # These keep a page small and quick to open, whatever the run's size.
 _TABLE_BYTES_FOR_ONE, _TABLE_BYTES_FOR_MANY = 900_000, 3_000_000

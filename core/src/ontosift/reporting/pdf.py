@@ -8,7 +8,7 @@ from typing import IO, NamedTuple
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.image import imread
 
-from ontosift.figures import figure_style
+from ontosift.files.figures import figure_style
 from ontosift.reporting.blocks import Paragraph, Picture, Table, read_blocks
 from ontosift.reporting.drawing import INK, MUTED, RULE, Sheet, text_width
 from ontosift.reporting.report import Report

@@ -12,16 +12,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from ontosift.errors import DataError
-from ontosift.files import StrPath
-from ontosift.index import Index
-from ontosift.index_file import load_index
-from ontosift.outputs import staged_outputs
-from ontosift.progress import progress_bar
-from ontosift.record import record_path_for
+from ontosift.base.errors import DataError
+from ontosift.base.progress import progress_bar
+from ontosift.files.opening import StrPath
+from ontosift.files.outputs import staged_outputs
+from ontosift.index.model import Index
+from ontosift.index.storage import load_index
 from ontosift.reporting.files import Destination, FigureFormat, ReportFiles, ReportStyle
 from ontosift.reporting.findings import parse_rows, read_rows
 from ontosift.reporting.run import Run, read_record
+from ontosift.results.record import record_path_for
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -72,7 +72,7 @@ class Report:
     @cached_property
     def figures(self) -> dict[str, Figure]:
         """Matplotlib figures by name: `dotplot`, `graph-BP` and so on. `save` keeps edits."""
-        from ontosift.figures import figure_style
+        from ontosift.files.figures import figure_style
 
         with figure_style():
             return {plot.name: plot.draw() for plot in self._plots}
@@ -98,7 +98,7 @@ class Report:
 
             write_workbook(self._run, workbook)
         if files.figures is not None:
-            from ontosift.figures import save_figure
+            from ontosift.files.figures import save_figure
 
             with progress_bar("Drawing", "figures", len(self._plots)) as advance:
                 for name, figure in self.figures.items():
@@ -109,7 +109,7 @@ class Report:
             page.write(self._page(files))
 
     def _page(self, files: ReportFiles) -> bytes:
-        from ontosift.figures import save_figure
+        from ontosift.files.figures import save_figure
         from ontosift.reporting.page import Picture, render_page
 
         plain, pictures = files.report_style == "plain", []

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ontosift.errors import DataError
-from ontosift.files import StrPath, open_text
-from ontosift.index import Index
-from ontosift.record import RECORD_FORMAT
+from ontosift.base.errors import DataError
+from ontosift.files.opening import StrPath, open_text
+from ontosift.index.model import Index
 from ontosift.reporting.findings import Finding, Row, find_findings, group_rows
+from ontosift.results.record import RECORD_FORMAT
 
 Record = Mapping[str, Any]
 

@@ -6,11 +6,11 @@ from typing import IO, Any
 
 import xlsxwriter
 
-from ontosift.errors import DataError
+from ontosift.base.errors import DataError
 from ontosift.reporting.findings import Row
 from ontosift.reporting.methods_text import describe_methods
 from ontosift.reporting.run import Run
-from ontosift.results import GENE_SEPARATOR
+from ontosift.results.columns import GENE_SEPARATOR
 
 _MOST_ROWS, _LONGEST_CELL = 1_048_575, 32_767  # Excel's limits
 _WIDTHS = {"study": 18, "term": 13, "name": 50, "genes": 80}

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontosift.ontology import Ontology
-from ontosift.rows import Rows, group_pairs
+from ontosift.base.rows import Rows, group_pairs
+from ontosift.index.ontology import Ontology
 
 SKIPS_TERMS = ""  # the relation of an edge that stands for a longer path
 

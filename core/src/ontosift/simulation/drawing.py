@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.random import Generator
 
-from ontosift.arrays import Floats, Ints, Mask
-from ontosift.errors import DataError
+from ontosift.base.arrays import Floats, Ints, Mask
+from ontosift.base.errors import DataError
+from ontosift.scoring.universe import Universe
 from ontosift.simulation.scenarios import Scenario
-from ontosift.universe import Universe
 
 _NO_TERMS = np.empty(0, np.int32)
 

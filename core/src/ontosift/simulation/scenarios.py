@@ -4,9 +4,9 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ontosift.errors import UsageError
-from ontosift.options import Option, Value, declared_options, option
-from ontosift.settings import Settings
+from ontosift.base.errors import UsageError
+from ontosift.base.options import Option, Value, declared_options, option
+from ontosift.scoring.settings import Settings
 
 DEFAULT_PROTOCOL = "lu2008"
 DEFAULT_REPLICATES = 100

@@ -7,17 +7,15 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ontosift.arrays import Mask
-from ontosift.background import Background
-from ontosift.errors import UsageError
-from ontosift.files import StrPath
-from ontosift.gene_lists import ALL
-from ontosift.genes import GeneMatcher
-from ontosift.index import Index
-from ontosift.index_file import load_index
-from ontosift.inputs import Genes, StudyInputs
-from ontosift.progress import progress_bar
-from ontosift.settings import Settings
+from ontosift.base.arrays import Mask
+from ontosift.base.errors import UsageError
+from ontosift.base.progress import progress_bar
+from ontosift.files.opening import StrPath
+from ontosift.index.matching import GeneMatcher
+from ontosift.index.model import Index
+from ontosift.index.storage import load_index
+from ontosift.scoring.settings import Settings
+from ontosift.scoring.universe import build_universe
 from ontosift.simulation.drawing import ListDrawer
 from ontosift.simulation.scenarios import (
     DEFAULT_PROTOCOL,
@@ -26,7 +24,9 @@ from ontosift.simulation.scenarios import (
     Scenario,
     choose_scenarios,
 )
-from ontosift.universe import build_universe
+from ontosift.studies.background import Background
+from ontosift.studies.gene_lists import ALL
+from ontosift.studies.inputs import Genes, StudyInputs
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -14,8 +14,8 @@ from typing import IO, TYPE_CHECKING, Any
 import click
 
 from ontosift import DataError, OntosiftError, UsageError
-from ontosift.errors import NoGenesError
-from ontosift.settings import Statistic
+from ontosift.base.errors import NoGenesError
+from ontosift.scoring.settings import Statistic
 from ontosift_tools.analysis_options import analysis_options, top_option
 from ontosift_tools.commands.enrich import read_request
 from ontosift_tools.method_options import CommandWithMethods
@@ -24,8 +24,8 @@ from ontosift_tools.sources import source_options
 from ontosift_tools.study_options import study_options
 
 if TYPE_CHECKING:
-    from ontosift.gene_lists import PendingGroups
-    from ontosift.inputs import StudyInputs
+    from ontosift.studies.gene_lists import PendingGroups
+    from ontosift.studies.inputs import StudyInputs
 
 log = logging.getLogger("ontosift")
 
@@ -54,9 +54,9 @@ def command(samples: IO[str], threads: int, **options: Any) -> None:
 
     Samples in a row that have the same background also share its universes.
     """
-    from ontosift.enrichment import Enrichment
-    from ontosift.outputs import staged_outputs
-    from ontosift.record import record_path_for
+    from ontosift.enrichment.run import Enrichment
+    from ontosift.files.outputs import staged_outputs
+    from ontosift.results.record import record_path_for
 
     planned = list(_read_samples(samples, options))
     if not planned:
@@ -87,8 +87,8 @@ def _line() -> None:
 
 
 def _read_samples(stream: IO[str], shared: dict[str, Any]) -> Iterator[_Sample]:
-    from ontosift.inputs import StudyInputs
-    from ontosift.outputs import is_stream
+    from ontosift.files.outputs import is_stream
+    from ontosift.studies.inputs import StudyInputs
 
     line_of: dict[str, int] = {}
     for number, line in enumerate(stream, 1):

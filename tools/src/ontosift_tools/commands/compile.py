@@ -8,7 +8,7 @@ from ontosift import DataError
 @click.command("compile")
 def command() -> None:
     """Compile every installed method now, for an image or a shared install."""
-    from ontosift.precompile import compile_methods
+    from ontosift.enrichment.precompile import compile_methods
 
     folder = compile_methods()
     if folder is None:

@@ -11,7 +11,7 @@ import click
 
 from ontosift import UsageError
 from ontosift.reporting.files import ReportFiles
-from ontosift.settings import Settings
+from ontosift.scoring.settings import Settings
 from ontosift_tools.analysis_options import analysis_options, top_option
 from ontosift_tools.method_options import CommandWithMethods, given_method_options
 from ontosift_tools.params import take
@@ -21,8 +21,8 @@ from ontosift_tools.study_options import study_options
 
 if TYPE_CHECKING:
     from ontosift import Index, Method
-    from ontosift.inputs import StudyInputs
     from ontosift.reporting.report import Report
+    from ontosift.studies.inputs import StudyInputs
 
 NO_SUMMARY = object()  # the context's object, for a caller that shows the findings itself
 
@@ -48,9 +48,9 @@ def command(
     **options: Any,
 ) -> None:
     """Find the terms that explain gene lists."""
-    from ontosift.enrichment import Enrichment
-    from ontosift.outputs import is_stream, staged_outputs
-    from ontosift.record import record_path_for
+    from ontosift.enrichment.run import Enrichment
+    from ontosift.files.outputs import is_stream, staged_outputs
+    from ontosift.results.record import record_path_for
 
     sources, inputs, settings, methods = read_request(options)
     report_files = take(ReportFiles, options)
@@ -76,8 +76,8 @@ def read_request(
     options: dict[str, Any],
 ) -> tuple[Sources, StudyInputs, Settings, dict[str, Method]]:
     """What the source, study and analysis options ask for. No file is read yet."""
-    from ontosift.enrichment import choose_methods
-    from ontosift.inputs import StudyInputs
+    from ontosift.enrichment.run import choose_methods
+    from ontosift.studies.inputs import StudyInputs
 
     inputs = take(StudyInputs, options)
     settings = take(Settings, options | {"statistic": inputs.statistic(options["statistic"])})

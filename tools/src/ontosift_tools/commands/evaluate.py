@@ -8,7 +8,7 @@ import click
 from ontosift import UsageError
 from ontosift.evaluation import DEFAULT_K, DEFAULT_RESAMPLES
 from ontosift.reporting.files import FigureFormat, ReportFiles
-from ontosift.settings import Settings
+from ontosift.scoring.settings import Settings
 from ontosift_tools.params import CommaList
 
 figure_format_option = click.option(
@@ -78,7 +78,7 @@ def command(
     """Measure how well methods recover the true terms of simulated lists."""
     from ontosift.evaluation.evaluator import evaluate
     from ontosift.evaluation.tables import write_table
-    from ontosift.outputs import staged_outputs
+    from ontosift.files.outputs import staged_outputs
 
     if output is None and metrics is None:
         raise UsageError("give -o DIR, or --metrics FILE for the metrics alone")
@@ -102,7 +102,7 @@ def command(
         write_table(evaluation.metrics, metrics_stream)
         if output is not None:
             from ontosift.evaluation.plots import plot_evaluation
-            from ontosift.figures import save_figure
+            from ontosift.files.figures import save_figure
 
             for name, figure in plot_evaluation(evaluation).items():
                 write_table(getattr(evaluation, name), outputs.open(folder / f"{name}.tsv"))

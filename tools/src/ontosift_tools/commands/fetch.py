@@ -2,7 +2,7 @@
 
 import click
 
-from ontosift.organisms import GENE_INFO_URL, ORGANISMS
+from ontosift.index.organisms import GENE_INFO_URL, ORGANISMS
 from ontosift_tools.sources import filter_options
 
 
@@ -35,7 +35,7 @@ def command(
 ) -> None:
     """Download a model organism's annotation and build its index."""
     from ontosift import save_index
-    from ontosift.fetching import fetch
+    from ontosift.index.fetching import fetch
 
     index = fetch(
         organism,

@@ -6,9 +6,9 @@ from importlib import import_module
 import click
 
 from ontosift import DataError, get_method
-from ontosift.files import open_text
-from ontosift.outputs import staged_outputs
-from ontosift.plugins import method_names
+from ontosift.files.opening import open_text
+from ontosift.files.outputs import staged_outputs
+from ontosift.scoring.plugins import method_names
 from ontosift_tools import generators
 
 _PLATFORMS = [module.name for module in pkgutil.iter_modules(generators.__path__)]

@@ -13,10 +13,10 @@ import click
 @click.option("--multiqc", metavar="FILE", help="Also write a summary; name it *_mqc.json.")
 def command(results: tuple[str, ...], output: str, record: str | None, multiqc: str | None) -> None:
     """Join the RESULTS of several jobs, in order, with the run records that lie beside them."""
-    from ontosift.merging import merge_records, merge_tables
-    from ontosift.multiqc import summarise
-    from ontosift.outputs import is_stream, staged_outputs
-    from ontosift.record import record_path_for
+    from ontosift.files.outputs import is_stream, staged_outputs
+    from ontosift.results.merging import merge_records, merge_tables
+    from ontosift.results.multiqc import summarise
+    from ontosift.results.record import record_path_for
 
     records = [record_path_for(path) for path in results]
     record_path = record or (os.devnull if is_stream(output) else record_path_for(output))

@@ -3,7 +3,7 @@
 import click
 
 from ontosift import list_methods
-from ontosift.settings import DEFAULT_METHOD
+from ontosift.scoring.settings import DEFAULT_METHOD
 from ontosift_tools.method_options import flag_for
 
 

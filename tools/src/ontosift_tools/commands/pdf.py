@@ -10,10 +10,10 @@ import click
 @click.option("-o", "--output", metavar="FILE", required=True, help="The PDF to write.")
 def command(results: str, record: str | None, index: str, output: str) -> None:
     """Make the report as a PDF, from saved results."""
-    from ontosift.outputs import staged_outputs
-    from ontosift.record import record_path_for
+    from ontosift.files.outputs import staged_outputs
     from ontosift.reporting.pdf import write_pdf
     from ontosift.reporting.report import report
+    from ontosift.results.record import record_path_for
 
     with staged_outputs([results, record or record_path_for(results), index]) as outputs:
         write_pdf(report(results, index, record), outputs.open(output))

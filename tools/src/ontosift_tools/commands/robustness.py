@@ -7,7 +7,7 @@ import click
 
 from ontosift import UsageError
 from ontosift.evaluation import DEFAULT_CUTOFFS, DEFAULT_FOLLOWED
-from ontosift.settings import DEFAULT_METHOD, Settings
+from ontosift.scoring.settings import DEFAULT_METHOD, Settings
 from ontosift_tools.analysis_options import universe_options
 from ontosift_tools.commands.evaluate import figure_format_option
 from ontosift_tools.params import CommaList, take
@@ -55,8 +55,8 @@ def command(
     from ontosift.evaluation.cutoffs import robustness
     from ontosift.evaluation.plots import plot_ranks
     from ontosift.evaluation.tables import write_table
-    from ontosift.figures import save_figure
-    from ontosift.outputs import staged_outputs
+    from ontosift.files.figures import save_figure
+    from ontosift.files.outputs import staged_outputs
 
     try:
         at_scores, at_sizes = list(map(float, cutoffs)), list(map(int, sizes))

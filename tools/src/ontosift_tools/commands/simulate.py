@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ontosift import UsageError
-from ontosift.settings import Settings
+from ontosift.scoring.settings import Settings
 from ontosift.simulation.scenarios import (
     DEFAULT_PROTOCOL,
     DEFAULT_REPLICATES,
@@ -72,7 +72,7 @@ def command(
     **options: Any,
 ) -> None:
     """Make gene lists with known true terms, to compare methods."""
-    from ontosift.outputs import staged_outputs
+    from ontosift.files.outputs import staged_outputs
     from ontosift.simulation.simulator import Simulator
 
     if output is None and not (lists and truth):

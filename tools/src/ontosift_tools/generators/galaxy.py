@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 
 from ontosift import DataError, Method, Option
-from ontosift.settings import DEFAULT_METHOD
+from ontosift.scoring.settings import DEFAULT_METHOD
 from ontosift_tools.method_options import flag_for
 
 _NOTICE = " Written by `ontosift generate galaxy` from the installed methods. Do not edit. "

@@ -1,0 +1,1 @@
+"""Errors, limits, options, workers and sparse rows: nothing here knows biology."""

@@ -1,0 +1,1 @@
+"""Compiled loops. An edit in any `kernels` folder invalidates every cached kernel."""

@@ -1,0 +1,1 @@
+"""Running a request: studies go through the methods, and results come out."""

@@ -1,0 +1,45 @@
+"""Filling the cache of machine code ahead of the first real run."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ontosift.base.kernels.jit import cache_root
+from ontosift.enrichment.api import enrich
+from ontosift.examples import example_data
+from ontosift.index.storage import load_index
+from ontosift.scoring.plugins import get_method, method_names
+
+_log = logging.getLogger("ontosift")
+
+
+def compile_methods() -> Path | None:
+    """Run every installed method once, so that numba compiles it. Return the cache's folder."""
+    example = example_data()
+    index = load_index(example.human_index)
+    for name in method_names():
+        _log.info("Compiling %s", name)
+        for statistic in get_method(name).statistics:
+            ranked = statistic == "ks"
+            with _quiet():
+                enrich(
+                    index,
+                    None if ranked else example.study,
+                    scores=example.scores if ranked else None,
+                    score_order="low" if ranked else None,
+                    background=None if ranked else example.background,
+                    method=name,
+                    namespace="CC",
+                )
+    return cache_root()
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    level = _log.level
+    _log.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        _log.setLevel(level)

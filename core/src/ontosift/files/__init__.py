@@ -1,0 +1,1 @@
+"""Bytes, generic tables and staged outputs."""

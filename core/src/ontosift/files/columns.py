@@ -1,0 +1,106 @@
+"""What a column holds, by its title or its cells: gene ids, p-values or other numbers."""
+
+import math
+import re
+from collections.abc import Sequence
+from unicodedata import normalize
+
+from ontosift.base.errors import DataError
+from ontosift.files.tables import Table, cell_at
+
+# Patterns for `plain` titles, each list in the order of preference.
+GENE_TITLES = [
+    r"((official|approved|hgnc|mgi)?(gene)?symbols?|(external)?genenames?)",
+    r"(genes?|genelist)",
+    r"(gene(stable)?(ids?|identifier)(version)?|ensembl(gene)?(ids?)?|(entrez|ncbi)(gene)?(ids?)?)",
+    r"(ids?|names?|identifier|features?(id)?|locus(tag|id)?|orf|rownames?|row|index|unnamed0"
+    r"|(target|transcript|protein|probe(set)?)(ids?)?|accession|uniprot(id)?|entry|query|qpid)",
+]
+ADJUSTED_P_TITLES = [
+    "padj",
+    "fdr",
+    "adjpval",
+    "pvals?adj",
+    "q(val(ue)?)?",
+    "adj(usted)?p(value|val)?|p(value|val)?adj(ust(ed)?)?|padjloc",
+]
+RAW_P_TITLES = ["p(val(ue)?s?)?"]
+
+MISSING = frozenset(["", "na", "nan", "n/a", "<na>", "null", "none", "-", "."])
+
+
+def plain(title: str) -> str:
+    """`adj.P.Val` is `adjpval`."""
+    return re.sub(r"[\W_]+", "", title.casefold())
+
+
+def titled(titles: Sequence[str], patterns: Sequence[str]) -> list[int]:
+    """The columns with such titles, by the order of the patterns."""
+    names = [plain(title) if len(title) < 100 else "" for title in titles]
+    found = (i for each in patterns for i, name in enumerate(names) if re.fullmatch(each, name))
+    return list(dict.fromkeys(found))
+
+
+def to_number(cell: str) -> float | None:
+    """A number as R or a spreadsheet of any language writes it; NaN if missing; None if text."""
+    try:
+        return float(cell)
+    except ValueError:
+        if cell.casefold() in MISSING or cell.startswith("#"):  # #N/A, #DIV/0! and their like
+            return math.nan
+    text = re.sub(r"""[\s'"=]""", "", normalize("NFKC", cell)).replace("\N{MINUS SIGN}", "-")
+    if "," in text and "." in text:  # the first of the two groups thousands
+        text = text.replace(min(",.", key=text.index), "")
+    try:
+        value = float(text.replace(",", ".").strip("<>%"))
+    except ValueError:
+        return None
+    value /= 100 if text.endswith("%") else 1
+    return math.nextafter(value, -math.inf) if text.startswith("<") else value
+
+
+def numbers(cells: Sequence[str], lines: Sequence[int], source: str, title: str) -> list[float]:
+    values = []
+    for cell, line in zip(cells, lines, strict=True):
+        if (value := to_number(cell)) is None:
+            raise DataError(f"{source}, line {line}: {cell[:40]!r} in {title!r} is not a number")
+        values.append(value)
+    return values
+
+
+def sample(table: Table, start: int, column: int) -> list[str]:
+    """A column's filled cells in the table's head."""
+    cells = (cell_at(row, column) for _, row in table.head[start:] if not row[0].startswith("#"))
+    return [cell for cell in cells if cell.casefold() not in MISSING]
+
+
+def is_numeric(cells: Sequence[str]) -> bool:
+    return 2 * sum(to_number(cell) is not None for cell in cells) > len(cells)
+
+
+def counts_rows(cells: Sequence[str]) -> bool:
+    """Are these the row numbers that R and pandas write?"""
+    return any(list(cells) == [str(i + first) for i in range(len(cells))] for first in (0, 1))
+
+
+def gene_columns(table: Table, titles: Sequence[str], start: int) -> dict[str, int]:
+    """The columns that could hold the genes, by their label, in the order of preference."""
+    width = max((len(cells) for _, cells in table.head[start:]), default=0)
+    named = [column for column in titled(titles, GENE_TITLES) if column < width]
+    named = [c for c in named if not counts_rows(sample(table, start, c))] or named
+    others = []
+    for column in range(min(width, 50)):
+        cells = sample(table, start, column)
+        if column in named or not cells:
+            continue
+        if not is_numeric(cells):
+            if column == 0 or 2 * len({cell for cell in cells if " " not in cell}) > len(cells):
+                others.append(column)
+        elif column == 0 and not named and not counts_rows(cells) and "".join(cells).isdecimal():
+            others.append(column)  # Entrez ids; elsewhere, whole numbers are counts or ranks
+    return {label(titles, column): column for column in (named + others)[:6]}
+
+
+def label(titles: Sequence[str], column: int) -> str:
+    title = cell_at(titles, column)
+    return title if title and titles.count(title) == 1 else f"column {column + 1}"

@@ -1,0 +1,128 @@
+"""Opening inputs, whatever their compression, with errors that name the file."""
+
+import gc
+import hashlib
+import io
+import lzma
+import math
+import os
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import IO
+
+from ontosift.base import limits
+from ontosift.base.errors import DataError
+
+StrPath = str | os.PathLike[str]
+
+_OPENING = 1 << 14
+_BLOCK = 1 << 18
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
+
+@contextmanager
+def open_bytes(path: StrPath) -> Iterator[io.BufferedReader]:
+    """Open a file, decompressing it if its content says so."""
+    from isal import isal_zlib
+    from xopen import xopen
+
+    try:
+        # A descriptor has no name, so xopen cannot go by the extension.
+        with open(os.open(path, os.O_RDONLY), "rb") as raw, xopen(raw, "rb", threads=0) as stream:  # noqa: PTH123
+            yield io.BufferedReader(stream, _OPENING)  # type: ignore[arg-type]
+    except (EOFError, zlib.error, lzma.LZMAError, isal_zlib.error) as error:  # type: ignore[misc]
+        raise DataError(f"{path}: the file is truncated or damaged ({error})") from error
+    except OSError as error:
+        raise DataError(f"{path}: cannot read it: {error.strerror or error}") from error
+
+
+def as_text(stream: io.BufferedReader) -> IO[str]:
+    """Decode a stream from `open_bytes`, with any line ending."""
+    from charset_normalizer import from_bytes
+
+    opening = stream.peek(_OPENING)
+    if len(opening) == _OPENING:
+        opening = opening.rstrip(bytes(range(128, 256)))  # half a character
+    fitting = from_bytes(opening, cp_isolation=_ENCODINGS, threshold=10, enable_fallback=False)
+    # Gene ids are no language, so the order of the encodings decides, not their likelihood.
+    names = [name for match in fitting for name in match.could_be_from_charset]
+    encoding = min(names, key=_ENCODINGS.index, default="utf_8").replace("utf_8", "utf_8_sig")
+    return io.TextIOWrapper(stream, encoding=encoding, errors="replace")
+
+
+@contextmanager
+def open_text(path: StrPath) -> Iterator[IO[str]]:
+    """Stream a text file."""
+    with open_bytes(path) as stream:
+        yield as_text(stream)
+
+
+def read_text(path: StrPath) -> str:
+    """A whole text file."""
+    with open_text(path) as stream:
+        return "".join(_blocks(stream, path, limits.WHOLE_FILE))
+
+
+def lines_of(stream: IO[str], path: StrPath, size_limit: float = math.inf) -> Iterator[str]:
+    """A stream's lines without their ends. An endless line is refused, not gathered."""
+
+    def batches() -> Iterator[list[str]]:
+        unfinished = ""
+        for block in _blocks(stream, path, size_limit):
+            lines = block.split("\n")
+            lines[0] = unfinished + lines[0]
+            if len(lines[0]) > limits.LINE_LENGTH:
+                raise DataError(
+                    f"{path}: a line is longer than the limit of {limits.LINE_LENGTH:,} characters"
+                )
+            unfinished = lines.pop()
+            yield lines
+        yield [unfinished] if unfinished else []
+
+    return chain.from_iterable(batches())
+
+
+def _blocks(stream: IO[str], path: StrPath, size_limit: float) -> Iterator[str]:
+    size = 0
+    while block := stream.read(_BLOCK):
+        size += len(block)
+        if "\0" in block:
+            raise DataError(f"{path}: this is not a text file")
+        if size > size_limit:
+            raise DataError(f"{path}: the file is over the limit of {size_limit / 1e6:,.0f} MB")
+        yield block
+
+
+@contextmanager
+def paused_collector() -> Iterator[None]:
+    """Parsing makes a million objects that all stay alive; scanning them would double its time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+def check_exists(path: StrPath) -> None:
+    try:
+        Path(path).stat()
+    except OSError as error:
+        raise DataError(f"{path}: cannot read it: {error.strerror}") from error
+
+
+def as_paths(given: StrPath | Iterable[StrPath]) -> list[StrPath]:
+    return [given] if isinstance(given, str | os.PathLike) else list(given)
+
+
+def describe_file(path: StrPath) -> dict[str, str]:
+    """A file's name and checksum, for the records. A pipe can be read only once: it has none."""
+    file = Path(path)
+    if not file.is_file():
+        return {"file": file.name}
+    with file.open("rb") as stream:
+        return {"file": file.name, "sha256": hashlib.file_digest(stream, "sha256").hexdigest()}

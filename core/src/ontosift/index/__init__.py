@@ -1,0 +1,1 @@
+"""An ontology and its annotations become an index."""

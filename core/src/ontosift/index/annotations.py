@@ -1,0 +1,57 @@
+"""Annotation rows as read, before they meet the ontology and the filters."""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import count, islice
+from typing import Generic, TypeVar
+
+from ontosift.base import limits
+from ontosift.base.errors import DataError
+from ontosift.files.opening import StrPath
+from ontosift.index.model import AliasKind
+from ontosift.index.ontology import Term
+
+_Value = TypeVar("_Value")
+
+Row = tuple[str, str, str, str]  # gene, term id, evidence code, qualifier
+
+
+class CodedColumn(Generic[_Value]):
+    """A column that stores each distinct value once: `codes` point into `list(code_of)`."""
+
+    def __init__(self) -> None:
+        self.code_of: defaultdict[_Value, int] = defaultdict(count().__next__)
+        self.codes = array("i")
+
+
+class Annotations:
+    """What the readers fill. Several files can go into one."""
+
+    def __init__(self) -> None:
+        self.genes: CodedColumn[str] = CodedColumn()
+        self.terms: CodedColumn[str] = CodedColumn()
+        self.support: CodedColumn[tuple[str, str]] = CodedColumn()  # evidence, qualifier
+        self.aliases: set[tuple[str, AliasKind, str]] = set()  # alias, kind, gene
+        self.symbols: set[str] = set()  # the genes that a GAF names
+        self.sets: dict[str, Term] = {}  # flat gene sets, which no ontology declares
+        self.taxa: Counter[str] = Counter()
+
+    def add_rows(self, rows: Iterator[Row], path: StrPath) -> int:
+        """Add the rows of a file, and return their number."""
+        genes, terms, support = self.genes, self.terms, self.support
+        before = len(genes.codes)
+        for gene, term, evidence, qualifier in islice(rows, limits.ANNOTATION_ROWS - before):
+            genes.codes.append(genes.code_of[gene])
+            terms.codes.append(terms.code_of[term])
+            support.codes.append(support.code_of[evidence, qualifier])
+        if next(rows, None):
+            raise DataError(
+                f"{path}: the annotations are over the limit of {limits.ANNOTATION_ROWS:,} rows; "
+                "choose one organism with --taxon"
+            )
+        return len(genes.codes) - before
+
+    def add_gene(self, gene: str) -> None:
+        """Know a gene that may have no row, so that it is `unannotated` and not `unknown`."""
+        self.genes.code_of[gene]

@@ -1,0 +1,74 @@
+"""The organisms that `fetch` knows, and where their files are."""
+
+from typing import NamedTuple
+
+from ontosift.base.errors import UsageError
+
+CURRENT_URL = "https://current.geneontology.org"
+RELEASES_URL = "https://release.geneontology.org"
+GENE_INFO_URL = "https://ftp.ncbi.nlm.nih.gov/gene/DATA/GENE_INFO"
+
+_FIRST_RELEASE_BY_ORGANISM = "2026-06-19"
+
+
+class Organism(NamedTuple):
+    species: str
+    taxa: tuple[int, ...]  # GO and NCBI may file one organism under a species and its strain
+    gaf: str
+    gaf_by_resource: str  # its name in releases before June 2026
+    group: str  # NCBI's folder
+    gene_info: str = ""  # NCBI's file, if it is not named after the species
+
+    def gaf_path(self, release: str | None) -> str:
+        if release is not None and release < _FIRST_RELEASE_BY_ORGANISM:
+            return f"annotations/{self.gaf_by_resource}.gaf.gz"
+        return f"annotations/gaf/{self.gaf}.gaf.gz"
+
+    def gene_info_path(self) -> str:
+        return f"{self.group}/{self.gene_info or self.species.replace(' ', '_')}.gene_info.gz"
+
+
+_MAMMALS, _VERTEBRATES = "Mammalia", "Non-mammalian_vertebrates"
+
+ORGANISMS = {
+    "human": Organism("Homo sapiens", (9606,), "HUMAN-uniprot", "goa_human", _MAMMALS),
+    "mouse": Organism("Mus musculus", (10090,), "MOUSE-mod", "mgi", _MAMMALS),
+    "rat": Organism("Rattus norvegicus", (10116,), "RAT-mod", "rgd", _MAMMALS),
+    "cow": Organism("Bos taurus", (9913,), "BOVIN-uniprot", "goa_cow", _MAMMALS),
+    "dog": Organism("Canis familiaris", (9615,), "CANLF-uniprot", "goa_dog", _MAMMALS),
+    "pig": Organism("Sus scrofa", (9823,), "PIG-uniprot", "goa_pig", _MAMMALS),
+    "chicken": Organism("Gallus gallus", (9031,), "CHICK-uniprot", "goa_chicken", _VERTEBRATES),
+    "zebrafish": Organism("Danio rerio", (7955,), "DANRE-mod", "zfin", _VERTEBRATES),
+    "fly": Organism("Drosophila melanogaster", (7227,), "DROME-mod", "fb", "Invertebrates"),
+    "worm": Organism("Caenorhabditis elegans", (6239,), "CAEEL-mod", "wb", "Invertebrates"),
+    "yeast": Organism("Saccharomyces cerevisiae", (559292, 4932), "YEAST-mod", "sgd", "Fungi"),
+    "fission-yeast": Organism(
+        "Schizosaccharomyces pombe", (4896, 284812), "SCHPO-mod", "pombase", "Fungi", "All_Fungi"
+    ),
+    "arabidopsis": Organism("Arabidopsis thaliana", (3702,), "ARATH-mod", "tair", "Plants"),
+    "ecoli": Organism(
+        "Escherichia coli",
+        (83333, 511145),
+        "ECOLI-mod",
+        "ecocyc",
+        "Archaea_Bacteria",
+        "Escherichia_coli_str._K-12_substr._MG1655",
+    ),
+}
+
+
+def find_organism(name: str) -> Organism:
+    """By its common name, its species (`Mus musculus`, `M. musculus`, `mmusculus`) or its taxon."""
+
+    def letters(text: str) -> str:
+        return "".join(filter(str.isalnum, text.lower()))
+
+    for common, organism in ORGANISMS.items():
+        genus, epithet = organism.species.split()
+        names = [common, organism.species, genus[0] + epithet, *map(str, organism.taxa)]
+        if letters(name) in map(letters, names):
+            return organism
+    raise UsageError(
+        f"no organism {name!r}; fetch knows {', '.join(ORGANISMS)}. For any other, give its "
+        "annotation to `ontosift prepare`"
+    )

@@ -1,0 +1,236 @@
+"""Maps between gene ids: any table of equivalent ids, NCBI gene_info, a GPI or a GTF."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, permutations
+
+from ontosift.base import limits
+from ontosift.base.errors import DataError
+from ontosift.files.columns import GENE_TITLES, counts_rows, plain, sample, titled
+from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
+from ontosift.files.tables import (
+    Table,
+    cell_at,
+    first_lines,
+    is_workbook,
+    text_table,
+    workbook_table,
+)
+from ontosift.index.readers.taxa import check_one_taxon, no_such_taxon
+
+Entry = tuple[Sequence[str], Sequence[str]]  # ids of one gene, and its looser synonyms
+
+_NO_ID = frozenset(["", "-", ".", "NA", "N/A", "#N/A", "NaN", "<NA>", "---"])
+_SEVERAL = re.compile(r"\s*(?:///|[|;,])\s*|\s+")
+_ATTRIBUTE = re.compile(r'\b(\w+) "([^"]*)"')
+_TRANSCRIPT = re.compile(r'transcript_id "[^"]*"')
+_TAXON = re.compile(r"(?i)(ncbi)?taxon:(\d+)")
+_ID_TITLE = r".*(gene|ensembl|entrez|symbol|transcript|protein|uniprot|refseq|probe).*|from|to"
+_NOT_IDS = (
+    r".*(chrom|scaffold|start|strand|type|descr|length|band|taxon|taxid|status|organism|count"
+    r"|content|source|location|proteinnames).*|date.*|chr|.*end(bp)?|version.*|go(term.*|id)?"
+)
+_NUMBERED_IDS = r".*(entrez|ncbi|geneid|probe|affy|locus).*|(genes?|ids?|from|to)(number)?"
+_SYNONYMS = r".*(synonym|alias|prev).*"
+_ISOFORMS = r".*(transcript|protein|peptide|isoform|probe|mrna|uniprot).*|tx.*|entry|query"
+
+
+@dataclass
+class IdMap:
+    """`gene_of` gives the gene of a product or an isoform; a table only suggests that."""
+
+    format: str
+    entries: list[Entry] = field(default_factory=list)
+    gene_of: dict[str, str] = field(default_factory=dict)
+
+    def add(self, ids: Sequence[str], synonyms: Sequence[str], path: StrPath) -> None:
+        if len(self.entries) == limits.TABLE_LINES:
+            raise DataError(f"{path}: the id map is over the limit of {limits.TABLE_LINES:,} rows")
+        self.entries.append(
+            ([id_ for id_ in ids if id_ not in _NO_ID], [s for s in synonyms if s not in _NO_ID])
+        )
+
+
+def read_id_map(path: StrPath, taxa: Collection[str] = ()) -> IdMap:
+    """Of a gene_info file, only the rows of `taxa` are read."""
+    with open_bytes(path) as stream:
+        if is_workbook(stream):
+            id_map = _from_table(workbook_table(stream, path, None, bool))
+        else:
+            rest = lines_of(as_text(stream), path)
+            opening = first_lines(rest)
+            lines = chain(opening, rest)
+            cells = next((x.split("\t") for x in opening if x.strip() and x[0] not in "!#"), [])
+            if is_gpi(cells):
+                id_map = read_gpi(lines, path)
+            elif len(cells) == 9 and 'gene_id "' in cells[8]:
+                id_map = _from_gtf(lines, path)
+            elif _is_gene_info(opening, cells):
+                id_map = _from_gene_info(lines, taxa, path)
+            else:
+                id_map = _from_table(text_table(lines, path))
+    if not any(len(ids) + len(synonyms) > 1 for ids, synonyms in id_map.entries):
+        raise DataError(
+            f"{path}: no equivalent ids found; expected a table with two or more ids in a row, "
+            "NCBI gene_info, a GPI or a GTF"
+        )
+    return id_map
+
+
+def is_gpi(cells: Sequence[str]) -> bool:
+    return any(_TAXON.fullmatch(cell) for cell in cells[5:7])
+
+
+def read_gpi(lines: Iterable[str], path: StrPath) -> IdMap:
+    id_map = IdMap("GPI")
+    for number, line in enumerate(lines, 1):
+        if not line.strip() or line[0] == "!":
+            continue
+        cells = [cell.strip().strip('"') for cell in line.split("\t")]
+        if not is_gpi(cells):
+            raise DataError(f"{path}, line {number}: not a GPI row; is the file truncated?")
+        if _TAXON.fullmatch(cells[5]):  # 2.0 has the database in the id, and 1.1 in the header
+            accession, xrefs = local_id(cells[0]), cell_at(cells, 9 if ":" in cells[0] else 7)
+            symbol, synonyms = cells[1], cells[3]
+        else:
+            accession, symbol, synonyms, xrefs = cells[1], cells[2], cells[4], cell_at(cells, 8)
+        id_map.add([accession, symbol, *_xrefs(xrefs)], synonyms.split("|"), path)
+        id_map.gene_of[accession] = symbol or accession
+    return id_map
+
+
+def local_id(curie: str) -> str:
+    """`MGI:MGI:99476` is `MGI:99476`, as a GAF has it."""
+    return curie.partition(":")[2] or curie
+
+
+def _xrefs(cell: str) -> Iterator[str]:
+    for xref in cell.split("|"):
+        # A bare number must mean an Entrez id, so MIM:138670 stays whole.
+        is_entrez = plain(xref.partition(":")[0]) in ("geneid", "ncbigene", "entrez")
+        yield local_id(xref) if is_entrez or not local_id(xref).isdecimal() else xref
+
+
+def _is_gene_info(opening: Sequence[str], cells: Sequence[str]) -> bool:
+    if opening and re.match(r"#?(Format: )?tax_id\sGeneID\sSymbol\sLocusTag", opening[0]):
+        return True
+    return len(cells) in (15, 16) and (cells[0] + cells[1]).isdecimal() and cells[14].isdecimal()
+
+
+def _from_gene_info(lines: Iterable[str], taxa: Collection[str], path: StrPath) -> IdMap:
+    id_map = IdMap("gene_info")
+    seen: Counter[str] = Counter()
+    for number, line in enumerate(lines, 1):
+        taxon = line.partition("\t")[0]
+        if not taxon.isdecimal():
+            continue
+        seen[taxon] += 1
+        if taxa and taxon not in taxa:
+            continue
+        cells = line.split("\t")
+        if len(cells) < 6:
+            raise DataError(f"{path}, line {number}: not a gene_info row; is the file truncated?")
+        ids = [*cells[1:4], cell_at(cells, 10), *_xrefs(cells[5])]
+        id_map.add(ids, cells[4].split("|"), path)
+        if not taxa and len(id_map.entries) % 500_000 == 0:
+            check_one_taxon(seen, path)
+    if not taxa:
+        check_one_taxon(seen, path)
+    elif seen and not id_map.entries:
+        raise no_such_taxon(taxa, seen, path)
+    return id_map
+
+
+def _from_gtf(lines: Iterable[str], path: StrPath) -> IdMap:
+    id_map = IdMap("GTF")
+    done = set()
+    for line in lines:
+        transcript = _TRANSCRIPT.search(line)
+        key = (transcript[0], "protein_id" in line) if transcript else None
+        if key in done or line.startswith("#"):
+            continue
+        if transcript and transcript[0] != 'transcript_id ""':
+            done.add(key)
+        pairs = _ATTRIBUTE.findall(line)
+        values = dict(pairs)
+        if gene := values.get("gene_id"):
+            products = [values[name] for name in ("transcript_id", "protein_id") if name in values]
+            names = [values.get(name, "") for name in ("gene_name", "gene", "locus_tag")]
+            xrefs = "|".join(value for name, value in pairs if name == "db_xref")
+            id_map.add([gene, *names, *products, *_xrefs(xrefs)], (), path)
+            id_map.gene_of.update(dict.fromkeys(filter(None, products), gene))
+    return id_map
+
+
+def _from_table(table: Table) -> IdMap:
+    def is_header(cells: list[str]) -> bool:
+        has_ids = any(re.search(r"\d{4}|^\d+$|^\S*\d\.\w*\d", cell) for cell in cells)
+        # An id such as gene1 has a digit; a title has none, or is no more than a known word.
+        words = [cell for cell in cells if not re.search(r"\d$", cell)]
+        return len(cells) > 1 and not has_ids and bool(titled(words, [*GENE_TITLES, _ID_TITLE]))
+
+    first = table.find_row(lambda cells: len(cells) > 1 and not cells[0].startswith("#")) or 0
+    header = table.find_row(is_header)
+    titles: list[str] = []
+    if header is not None and header <= first + 3:
+        titles, first = table.titles(header), header + 1
+    width = max([len(titles), *(len(cells) for _, cells in table.head[first:])])
+    skipped, loose = set(titled(titles, [_NOT_IDS])), titled(titles, [_SYNONYMS])
+    skipped |= {c for c in range(min(width, 100)) if _holds_no_ids(table, first, titles, c)}
+    firm = [c for c in range(min(width, 100)) if c not in skipped and c not in loose]
+    uniprot_names = titled(titles, ["genenames"])  # the symbol, then its synonyms
+    id_map, rows = IdMap("table"), []
+    for _, cells in table.rows(first):
+        if not cells[0].startswith("#"):
+            synonyms = _split([cell_at(cells, column) for column in loose]) if loose else []
+            for column in uniprot_names:
+                if len(names := cell_at(cells, column).split()) > 1:
+                    cells[column] = names[0].rstrip(",;")
+                    synonyms += [name.rstrip(",;") for name in names[1:]]
+            rows.append([cell_at(cells, column) for column in firm])
+            id_map.add(_split(rows[-1]), synonyms, table.source)
+    id_map.gene_of = _isoform_genes(rows, [cell_at(titles, column) for column in firm])
+    return id_map
+
+
+def _holds_no_ids(table: Table, start: int, titles: Sequence[str], column: int) -> bool:
+    cells = sample(table, start, column)
+    if titles and not cell_at(titles, column) and cells and counts_rows(cells):
+        return True
+    title = cell_at(titles, column)
+    # Bioconductor's GENENAME and HGNC's name are descriptions, which cite other genes.
+    if 4 * sum(bool(re.search(r"\b[a-z]{5,}[ ,]|[ ][a-z]{5,}\b", c)) for c in cells) > len(cells):
+        return True
+    if title and cells and all(re.fullmatch(r"[\d\s|;,.]+", cell) for cell in cells):
+        return not titled([title], [_NUMBERED_IDS])  # other numbers would pass for Entrez ids
+    named = titled([title], [*GENE_TITLES, _ID_TITLE, _SYNONYMS])
+    return not named and 20 * len(set(cells)) < len(cells)
+
+
+def _split(cells: list[str]) -> list[str]:
+    """A cell may hold several ids, or be one id with a separator in it, as ARG5,6 is."""
+    if not _SEVERAL.search("".join(cells)):
+        return cells
+    parts = (part for cell in cells for part in _SEVERAL.split(cell) if part != cell)
+    in_numbers = all(re.fullmatch(r"[\d\s|;,/]*", cell) for cell in cells if _SEVERAL.search(cell))
+    return [*cells, *(part for part in parts if in_numbers or not part.isdecimal())]
+
+
+def _isoform_genes(rows: Sequence[Sequence[str]], titles: Sequence[str]) -> dict[str, str]:
+    """Each isoform's gene, if the titles say which is which, or two columns are many-to-one."""
+    pairs: Iterable[tuple[int, ...]] = permutations(range(2)) if len(titles) == 2 else ()
+    if any(titles):
+        isoforms = titled(titles, [_ISOFORMS])
+        genes = [c for c in titled(titles, [".*(gene|symbol|entrez|locus).*"]) if c not in isoforms]
+        genes.sort(key=lambda column: -len({row[column] for row in rows}))
+        pairs = [(isoform, gene) for isoform in isoforms for gene in genes[:1]]
+    gene_of: dict[str, str] = {}
+    for isoform, gene in pairs:
+        links = {(row[isoform], row[gene]) for row in rows}
+        links = {link for link in links if _NO_ID.isdisjoint(link)}
+        claims = Counter(id_ for id_, _ in links)
+        if any(titles) or len(claims) == len(links) > len({owner for _, owner in links}):
+            gene_of.update(link for link in links if claims[link[0]] == 1)
+    return gene_of

@@ -1,0 +1,1 @@
+"""The only code that knows the format of the results table and of the run record."""

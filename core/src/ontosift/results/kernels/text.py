@@ -1,0 +1,167 @@
+"""Writing a table's rows. Python's formatting would take ten times as long as the scoring."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontosift.base.arrays import Floats, Ints, Mask, Offsets
+from ontosift.base.kernels.jit import kernel
+from ontosift.base.rows import Rows
+
+Bytes = NDArray[np.uint8]
+Words = NDArray[np.uint64]
+
+SLACK = 16  # text is copied this many bytes at a time, so every buffer has that much to spare
+LONGEST_NUMBER = 16
+
+_TAB, _NEWLINE, _COMMA, _SPACE, _MINUS, _PLUS, _POINT, _ZERO, _E = b"\t\n, -+.0e"
+_POWERS_OF_TEN = np.array([float(f"1e{power}") for power in range(-308, 309)])
+_TEN = np.uint32(10)
+
+
+class Lines(NamedTuple):
+    """Texts that kernels can copy: text i is bytes `start[i]` to `start[i + 1] - 1`."""
+
+    start: Offsets
+    words: Words
+
+
+def as_words(buffer: Bytes) -> Words:
+    """A view in which item i is the eight bytes from byte i."""
+    return np.ndarray(len(buffer) - 7, np.uint64, buffer, strides=(1,))
+
+
+def pack_lines(texts: Sequence[str]) -> Lines:
+    """White space that would break a table becomes one space."""
+    joined = "\n".join(texts)
+    if joined.count("\n") >= len(texts) or any(space in joined for space in " \t\r\xa0"):
+        joined = "\n".join([" ".join(text.split()) for text in texts])
+    data = np.frombuffer(f"\n{joined}\n".encode(errors="replace") + bytes(SLACK), np.uint8)
+    return Lines((data == _NEWLINE).nonzero()[0] + 1, as_words(data))
+
+
+@kernel
+def names_by_term(
+    gene_terms: Rows, genes: Ints, names: Ints, terms: Ints, hits: Ints
+) -> tuple[Offsets, Ints]:
+    """For each of `terms`, the `names` of those of `genes` that it holds."""
+    start = np.zeros(len(terms) + 1, np.int64)
+    for row in range(len(terms)):
+        start[row + 1] = start[row] + hits[terms[row]]
+    # Other terms all write to one spare place, which saves a branch that is hard to predict.
+    spare = start[len(terms)]
+    cursor = np.empty(len(hits), np.int32)
+    for term in range(len(hits)):
+        cursor[term] = spare
+    for row in range(len(terms)):
+        cursor[terms[row]] = start[row]
+    items = np.empty(spare + 1, np.int32)
+    for i in range(len(genes)):
+        name = names[i]
+        for k in range(gene_terms.start[genes[i]], gene_terms.start[genes[i] + 1]):
+            holder = np.uint32(gene_terms.items[np.uint64(k)])
+            at = cursor[holder]
+            items[np.uint32(at)] = name
+            cursor[holder] = at + (at != spare)
+    return start, items
+
+
+@kernel
+def write_rows(
+    prefix: Lines,
+    cells: Floats,
+    is_text: Mask,
+    texts: Lines,
+    lists: Rows,
+    names: Lines,
+    out: Bytes,
+    out_words: Words,
+) -> int:
+    """Write a line for each column of `cells`, and return the number of bytes.
+
+    A line has `prefix`, then its cells, each a number or a text's number, then its list of
+    `names` if there are lists.
+    """
+    end = 0
+    for row in range(cells.shape[1]):
+        end = _copy(prefix.start, prefix.words, 0, out_words, end)
+        for column in range(len(is_text)):
+            out[end] = _TAB
+            end += 1
+            value = cells[column, row]
+            if is_text[column]:
+                end = _copy(texts.start, texts.words, int(value), out_words, end)
+            elif not math.isnan(value):
+                end = _write_number(value, out, end)
+        if len(lists.start) > 1:
+            out[end] = _TAB
+            end += 1
+            for i in range(lists.start[row], lists.start[row + 1]):
+                end = _copy(names.start, names.words, lists.items[np.uint64(i)] + 0, out_words, end)
+                out[np.uint64(end)], out[np.uint64(end + 1)] = _COMMA, _SPACE
+                end += 2
+            end -= 2 * (lists.start[row] < lists.start[row + 1])
+        out[end] = _NEWLINE
+        end += 1
+    return end
+
+
+@kernel
+def _copy(start: Offsets, words: Words, number: int, out_words: Words, end: int) -> int:
+    first = start[np.uint64(number)]
+    length: int = start[np.uint64(number + 1)] - first - 1
+    done = 0
+    while True:
+        out_words[np.uint64(end + done)] = words[np.uint64(first + done)]
+        out_words[np.uint64(end + done + 8)] = words[np.uint64(first + done + 8)]
+        done += SLACK
+        if done >= length:
+            return end + length
+
+
+@kernel
+def _write_number(value: float, out: Bytes, end: int) -> int:
+    """Write a finite number as "%.8g" does."""
+    out[np.uint64(end)] = _MINUS
+    end += value < 0
+    value = abs(value)
+    exponent = 0
+    if value < 1e8 and value == int(value):
+        digits, count = np.uint32(value), 1
+        while count < 8 and value >= _POWERS_OF_TEN[308 + count]:
+            count += 1
+        whole = count
+    else:
+        if value < 1e-290:
+            value, exponent = value * 1e100, -100
+        # 1233 / 4096 is log10(2), which makes this the power of ten or one under it.
+        power = ((np.float64(value).view(np.int64) >> 52) - 1023) * 1233 >> 12
+        power += value >= _POWERS_OF_TEN[309 + power]
+        power -= value < _POWERS_OF_TEN[308 + power]
+        digits, count = np.uint32(np.rint(value * _POWERS_OF_TEN[315 - power])), 8
+        exponent += power
+        if digits == 10**8:
+            digits, exponent = np.uint32(10**7), exponent + 1
+        whole = exponent + 1 if -4 <= exponent < 8 else 1
+        exponent -= whole - 1
+        while count > whole and digits % _TEN == 0:
+            digits, count = np.uint32(digits // _TEN), count - 1
+    if whole < 1:  # the zeros after the point are leading digits
+        count, whole = count + 1 - whole, 1
+    end += count + (count > whole)
+    for place in range(count):
+        at = end - 1 - place - (count > whole and place >= count - whole)
+        out[np.uint64(at)] = _ZERO + digits % _TEN
+        digits = np.uint32(digits // _TEN)
+    if count > whole:
+        out[np.uint64(end - 1 - count + whole)] = _POINT
+    if exponent:
+        out[end], out[end + 1] = _E, _MINUS if exponent < 0 else _PLUS
+        exponent = abs(exponent)
+        out[end + 2] = _ZERO + exponent // 100
+        end += 4 + (exponent >= 100)
+        out[end - 2], out[end - 1] = _ZERO + exponent // 10 % 10, _ZERO + exponent % 10
+    return end

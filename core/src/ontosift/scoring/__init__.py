@@ -1,0 +1,1 @@
+"""All that a plugin's author reads: the contract, the universe, the study and the ranking."""

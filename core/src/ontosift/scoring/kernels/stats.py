@@ -1,0 +1,143 @@
+"""Fisher's exact test and the Kolmogorov-Smirnov test, in natural logarithms."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ontosift.base.arrays import Floats, Ints, Mask, Offsets
+from ontosift.base.kernels.jit import kernel
+
+
+class TermTest(NamedTuple):
+    """One study's test, in a form that kernels accept. Get it from `Study.test`.
+
+    With `ranked`, genes are numbered by their rank, and `tie_end` counts the genes up to the
+    last one that has the same score.
+    """
+
+    ranked: bool
+    gene_start: Offsets
+    genes: Ints
+    in_study: Mask
+    study_size: int
+    hits: Ints
+    tie_end: Ints
+    log_factorial: Floats
+    removed: Mask  # scratch; all false between calls
+
+
+@kernel
+def log_factorials(largest: int) -> Floats:
+    table = np.empty(largest + 1)
+    for i in range(largest + 1):
+        table[i] = math.lgamma(i + 1.0)
+    return table
+
+
+@kernel
+def fisher_log_p(hits: int, size: int, study: int, total: int, log_factorial: Floats) -> float:
+    """log P(X >= hits), where X counts the study's genes in a term of `size` among `total`."""
+    rest = total - size - study
+    if hits <= 0 or hits + rest <= 0:
+        return 0.0
+    if hits > size or hits > study:
+        return -math.inf
+    # Sum the tail that falls away from the mode: it converges fast and loses no precision.
+    upper = (hits + 1.0) * (total + 2.0) > (size + 1.0) * (study + 1.0) + total + 2.0
+    k = hits if upper else hits - 1
+    f = log_factorial
+    log_first = (
+        (f[size] + f[study])
+        + (f[total - size] + f[total - study])
+        - f[total]
+        - f[k]
+        - (f[size - k] + f[study - k])
+        - f[rest + k]
+    )
+    # The 2x2 table: each step takes one from a and b, and gives one to c and d.
+    if upper:
+        a, b, c, d = float(size - k), float(study - k), k + 1.0, rest + k + 1.0
+    else:
+        a, b, c, d = float(k), float(rest + k), size - k + 1.0, study - k + 1.0
+    step = tail = 1.0
+    while step > 1e-14 * tail:
+        step *= (a * b) / (c * d)
+        tail += step
+        a, b, c, d = a - 1.0, b - 1.0, c + 1.0, d + 1.0
+    if upper:
+        return min(0.0, log_first + math.log(tail))
+    return math.log1p(-math.exp(log_first) * tail)
+
+
+@kernel
+def _ks_log_p(genes: Ints, removed: Mask, removed_count: int, tie_end: Ints) -> float:
+    size = len(genes) - removed_count
+    others = len(tie_end) - len(genes)
+    if size == 0 or others == 0:
+        return 0.0
+    kept = 0
+    widest = 0
+    for i in range(len(genes)):
+        kept += not removed[genes[i]]
+        end = tie_end[genes[i]]
+        if i + 1 == len(genes) or genes[i + 1] >= end:
+            widest = max(widest, kept * others - (end - i - 1) * size)
+    return -2.0 * float(widest) ** 2 / (float(size) * others * (size + others))
+
+
+@kernel
+def log_p_without(test: TermTest, term: int, descendants: Ints) -> float:
+    """Test a term after removing the genes of some of its descendants, from the universe too."""
+    start, removed, in_study = test.gene_start, test.removed, test.in_study
+    removed_count = removed_hits = 0
+    for descendant in descendants:
+        for gene in test.genes[start[descendant] : start[descendant + 1]]:
+            g = np.uint32(gene)  # unsigned: numba then skips the check for a negative index
+            new = not removed[g]
+            removed[g] = True
+            removed_count += new
+            removed_hits += new & in_study[g]
+    genes = test.genes[start[term] : start[term + 1]]
+    if test.ranked:
+        log_p = _ks_log_p(genes, removed, removed_count, test.tie_end)
+    else:
+        log_p = fisher_log_p(
+            test.hits[term] - removed_hits,
+            len(genes) - removed_count,
+            test.study_size - removed_hits,
+            len(removed) - removed_count,
+            test.log_factorial,
+        )
+    if 32 * removed_count > len(removed):
+        for i in range(len(removed)):
+            removed[i] = False
+    else:
+        for descendant in descendants:
+            for gene in test.genes[start[descendant] : start[descendant + 1]]:
+                removed[np.uint32(gene)] = False
+    return log_p
+
+
+@kernel
+def fisher_each(hits: Ints, sizes: Ints, study: int, total: int, log_factorial: Floats) -> Floats:
+    """Fisher's test for every term. Terms of equal size and hits share one computation."""
+    log_p = np.zeros(len(hits))
+    size_known = np.zeros(study + 1, np.int32)
+    known = np.zeros(study + 1)
+    for term in range(len(hits)):
+        k = hits[term]
+        if size_known[k] != sizes[term]:
+            size_known[k] = sizes[term]
+            known[k] = fisher_log_p(k, sizes[term], study, total, log_factorial)
+        log_p[term] = known[k]
+    return log_p
+
+
+@kernel
+def ks_each(test: TermTest) -> Floats:
+    log_p = np.zeros(len(test.hits))
+    for term in range(len(log_p)):
+        genes = test.genes[test.gene_start[term] : test.gene_start[term + 1]]
+        log_p[term] = _ks_log_p(genes, test.removed, 0, test.tie_end)
+    return log_p

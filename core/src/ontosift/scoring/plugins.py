@@ -1,0 +1,113 @@
+"""Finding methods by their entry points, and importing only those that are asked for."""
+
+import difflib
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.metadata import EntryPoint, entry_points
+
+import pluggy
+
+from ontosift.base.errors import PluginError, UsageError
+from ontosift.scoring import hookspec
+from ontosift.scoring.hookspec import ENTRY_POINT_GROUP, Citation, Kind, Method
+
+
+@dataclass(frozen=True)
+class Plugin:
+    """An installed plugin: its method, or the problem that keeps it from loading."""
+
+    name: str
+    owner: str  # the distribution and its version
+    method: type[Method] | None
+    problem: str = ""
+
+
+@functools.cache
+def _installed() -> dict[str, list[EntryPoint]]:
+    found: dict[str, list[EntryPoint]] = {}
+    for entry in entry_points(group=ENTRY_POINT_GROUP):
+        found.setdefault(entry.name, []).append(entry)
+    return dict(sorted(found.items()))
+
+
+def method_names() -> list[str]:
+    """The installed methods' names, without importing any."""
+    return list(_installed())
+
+
+def method_owner(name: str) -> str:
+    """The distribution and version that provide a method; empty if it is not installed."""
+    entries = _installed().get(name, ())
+    return " and ".join(f"{e.dist.name} {e.dist.version}" for e in entries if e.dist)
+
+
+def list_methods() -> list[Plugin]:
+    """Every installed plugin, broken ones included."""
+    return [load_plugin(name) for name in _installed()]
+
+
+def get_method(name: str) -> type[Method]:
+    """A method's class, by name. Call it with its options to get a method that `enrich` takes."""
+    if name not in _installed():
+        close = difflib.get_close_matches(name.lower(), _installed(), n=1)
+        hint = f" (did you mean {close[0]}?)" if close else ""
+        raise UsageError(f"unknown method {name!r}{hint}; choose from {', '.join(_installed())}")
+    plugin = load_plugin(name)
+    if plugin.method is None:
+        raise PluginError(f"the method {name}, from {plugin.owner}, is broken: {plugin.problem}")
+    return plugin.method
+
+
+def make_method(spec: str, options: Mapping[str, str] | None = None) -> Method:
+    """A method from text such as `elim` or `weight:ratio=log`, which overrides `options`."""
+    name, *assignments = spec.split(":")
+    method_class = get_method(name)
+    declared = {option.name: option for option in method_class.options()}
+    texts = dict(options or {})
+    for assignment in assignments:
+        key, _, text = assignment.partition("=")
+        texts[key.replace("-", "_")] = text
+    for key in texts.keys() - declared.keys():
+        raise UsageError(f"{name} has no option {key!r}; it has {', '.join(declared) or 'none'}")
+    return method_class(**{key: declared[key].parse(text) for key, text in texts.items()})
+
+
+@functools.cache
+def load_plugin(name: str) -> Plugin:
+    entries, owner = _installed()[name], method_owner(name)
+    if len(entries) > 1:
+        return Plugin(name, owner, None, "several plugins have this name; uninstall all but one")
+    try:
+        manager = pluggy.PluginManager("ontosift")
+        manager.add_hookspecs(hookspec)
+        manager.register(entries[0].load(), name)
+        manager.check_pending()
+        method_class = manager.hook.ontosift_method()
+        check_declaration(method_class, name)
+    except (Exception, SystemExit) as error:  # a plugin can fail in any way; the others must run
+        return Plugin(name, owner, None, " ".join(f"{type(error).__name__}: {error}".split()))
+    return Plugin(name, owner, method_class)
+
+
+def check_declaration(method_class: object, name: str) -> None:
+    """Raise `PluginError` unless this is a complete declaration of the method `name`."""
+    if not (isinstance(method_class, type) and issubclass(method_class, Method)):
+        raise PluginError("the hook ontosift_method must return a subclass of ontosift.Method")
+    rules = {
+        "decorate the class with @dataclass(frozen=True)": (
+            "__dataclass_fields__" in vars(method_class)
+        ),
+        f"set name = {name!r}, as in the entry point": getattr(method_class, "name", "") == name,
+        "the name must be lower-case letters, digits and underscores": (
+            name.isascii() and name.isidentifier() and name.islower()
+        ),
+        "set kind to an ontosift.Kind": isinstance(getattr(method_class, "kind", None), Kind),
+        "set citation to an ontosift.Citation": (
+            isinstance(getattr(method_class, "citation", None), Citation)
+        ),
+    }
+    for rule, holds in rules.items():
+        if not holds:
+            raise PluginError(rule)
+    method_class()  # its defaults must pass its own bounds

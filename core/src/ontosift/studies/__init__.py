@@ -1,0 +1,1 @@
+"""A user's input becomes lists or rankings in a background."""

@@ -1,0 +1,194 @@
+"""Placing a list's genes in their background, and counting what became of each id."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from itertools import compress
+from typing import Literal
+
+import numpy as np
+
+from ontosift.base.arrays import Ints, Mask
+from ontosift.base.errors import DataError
+from ontosift.index.matching import GeneMatcher, How, Match
+from ontosift.index.model import Index
+from ontosift.studies.gene_lists import GeneList
+
+
+class Fate(IntEnum):
+    """What became of an id. The last three are in the order of the last of `How`."""
+
+    USED = 0
+    MERGED = 1  # an earlier id names the same gene
+    UNANNOTATED = 2
+    OUTSIDE_BACKGROUND = 3
+    AMBIGUOUS = 4
+    SPREADSHEET_DAMAGE = 5
+    UNKNOWN = 6
+
+
+_FATE_NAMES = [fate.name.lower() for fate in Fate]
+_HOW_NAMES = [how.name.lower() for how in How if how < How.AMBIGUOUS]
+_HOW_TO_FATE = int(How.UNKNOWN) - int(Fate.UNKNOWN)
+_EXAMPLES = 5
+
+
+@dataclass(frozen=True, eq=False)
+class PlacedList:
+    """A matched list. `position[gene]` is where the list first names a gene of the index, or -1."""
+
+    match: Match
+    fate: Ints
+    position: Ints
+
+    @cached_property
+    def _tally(self) -> list[int]:
+        tally: list[int] = np.bincount(self.fate, minlength=len(_FATE_NAMES)).tolist()
+        return tally
+
+    def counts(self) -> dict[str, int]:
+        return {"ids": len(self.fate)} | dict(zip(_FATE_NAMES, self._tally, strict=True))
+
+    def matched_by(self) -> dict[str, int]:
+        """How many ids were matched in each way that occurs."""
+        tally = np.bincount(self.match.how).tolist()
+        return {name: count for name, count in zip(_HOW_NAMES, tally, strict=False) if count}
+
+    def used_ids(self) -> list[str]:
+        """The ids that were tested, from which a report names those that nothing explains."""
+        return list(compress(self.match.ids, (self.fate == int(Fate.USED)).tolist()))
+
+    def examples(self) -> dict[str, list[str]]:
+        """The first few ids of each status but `used`."""
+        ids = self.match.ids
+        return {
+            name: [ids[i][:100] for i in (self.fate == fate).nonzero()[0][:_EXAMPLES].tolist()]
+            for fate, name in enumerate(_FATE_NAMES)
+            if fate and self._tally[fate]
+        }
+
+
+class Background:
+    """The genes of an index that could have been in a list.
+
+    With `keep_unknown`, ids that the index lacks join it as genes without annotation: use this
+    object's `index` and `matcher` from then on.
+    """
+
+    def __init__(
+        self,
+        index: Index,
+        matcher: GeneMatcher,
+        ids: Sequence[str] | Literal["all"],
+        *,
+        keep_unknown: bool = False,
+    ) -> None:
+        self.index, self.matcher = index, matcher
+        self._indexed = len(index.genes)
+        self._match: Match | None = None
+        self.mask: Mask = np.ones(len(index.genes), np.bool_)
+        self.counts = {"genes": len(index.genes)}
+        if not isinstance(ids, str):
+            match = matcher.match(ids)
+            known = int(np.count_nonzero(match.how <= How.AMBIGUOUS))
+            check_known(index, "the background", known, len(ids), ids)
+            unknown = {ids[i].strip() for i in np.flatnonzero(match.how == How.UNKNOWN).tolist()}
+            if keep_unknown and unknown:
+                self.index = replace(index, genes=index.genes + sorted(unknown))
+                self.matcher = GeneMatcher(self.index)
+                match = self.matcher.match(ids)
+            self._match, self.mask = match, np.zeros(len(self.index.genes), np.bool_)
+            self.mask[match.genes[match.genes >= 0]] = True
+            self.counts = {"ids": len(ids), "genes": int(self.mask.sum())}
+        # The last entry serves the ids without a gene, whose number is -1.
+        self._fate_of_gene = np.full(len(self.mask) + 1, Fate.OUTSIDE_BACKGROUND, np.int32)
+        self._fate_of_gene[:-1][self.mask] = Fate.UNANNOTATED
+
+    def mark_used(self, genes: Ints) -> None:
+        """Note that these genes are in a universe."""
+        self._fate_of_gene[genes] = Fate.USED
+
+    def place(self, gene_list: GeneList) -> PlacedList:
+        placed = self._place(self.matcher.match(gene_list.ids))
+        self._check_not_swapped(gene_list.name, placed.counts())
+        return placed
+
+    def own_ids(self) -> PlacedList | None:
+        """What became of the background's ids, if it was given as ids."""
+        return None if self._match is None else self._place(self._match)
+
+    def _place(self, match: Match) -> PlacedList:
+        if len(self.mask) > self._indexed:
+            match.how[match.genes >= self._indexed] = How.NOT_IN_INDEX
+        places = np.arange(len(match.genes), dtype=np.int32)
+        position = np.full(len(self._fate_of_gene), -1, np.int32)
+        position[match.genes[::-1]] = places[::-1]
+        fate = self._fate_of_gene.take(match.genes)
+        fate[position.take(match.genes) != places] = int(Fate.MERGED)
+        fate = np.where(match.genes < 0, match.how - _HOW_TO_FATE, fate)
+        return PlacedList(match, fate, position[:-1])
+
+    def _check_not_swapped(self, name: str, counts: dict[str, int]) -> None:
+        inside, outside = counts["used"] + counts["unannotated"], counts["outside_background"]
+        size = self.counts["genes"]
+        if self._match and inside >= 0.9 * size and outside > 0.1 * size:
+            raise DataError(
+                f"{name} has {inside + outside:,} genes and its background only {size:,}; "
+                "are the study and the background swapped?"
+            )
+        if inside == size:
+            raise DataError(
+                f"{name} is equal to its background; the study must be the genes of interest, "
+                "and the background all genes that were measured"
+            )
+
+
+def check_known(index: Index, what: str, known: int, total: int, examples: Sequence[str]) -> None:
+    """Refuse ids of which under a tenth are known: they are of another species or id type."""
+    if known < 0.1 * total:
+        ours = index.genes[:: max(1, len(index.genes) // 4)][-3:]
+        raise DataError(
+            f"only {known:,} of the {total:,} ids of {what} are in the index: it has ids such as "
+            f"{', '.join(repr(id_[:30]) for id_ in examples[:3])}, and the index "
+            f"{', '.join(map(repr, ours))}; check the species, or give --id-map"
+        )
+
+
+def describe_counts(
+    counts: Mapping[str, int], matched_by: Mapping[str, int], examples: Mapping[str, list[str]]
+) -> str:
+    parts = [f"{counts['used']:,} of {counts['ids']:,} ids used"]
+    for name in _FATE_NAMES[1:]:
+        if counts[name]:
+            shown = ", ".join(" ".join(id_[:30].split()) for id_ in examples[name][:2])
+            more = ", ..." * (counts[name] > 2)
+            parts.append(f"{counts[name]:,} {name.replace('_', ' ')} ({shown}{more})")
+    ways = [f"{matched_by[name]:,} {_WAYS[name]}" for name in _HOW_NAMES if matched_by.get(name)]
+    return ", ".join(parts) + (
+        f"; matched {', '.join(ways)}" if set(matched_by) - {"symbol"} else ""
+    )
+
+
+_WAYS = {
+    "symbol": "by symbol",
+    "accession": "by accession",
+    "mapped": "by the id map",
+    "synonym": "by synonym",
+    "without_version": "without version",
+    "other_case": "in another case",
+    "not_in_index": "as genes that the index lacks",
+}
+
+
+def case_warning(index: Index, matched_by: Counter[str]) -> str | None:
+    """Mouse symbols fit a human index but for their case, and give plausible wrong answers."""
+    matched = matched_by.total() - matched_by["not_in_index"]
+    if 2 * matched_by["other_case"] <= matched:
+        return None
+    taxa = ", ".join(index.provenance.get("taxa", ())) or "not stated"
+    return (
+        f"IS THIS THE RIGHT SPECIES? {matched_by['other_case']:,} of the {matched:,} "
+        f"matched ids fit only in another letter case. The index's NCBI taxon is {taxa}."
+    )

@@ -1,0 +1,156 @@
+"""From a table of differential expression to studies: up and down, in each cluster."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ontosift.base.arrays import Floats, Mask
+from ontosift.base.errors import DataError, UsageError
+from ontosift.studies.expression import Expression
+from ontosift.studies.gene_lists import GeneList, ListGroup, Reading
+
+_SIGNS = {"up": 1, "down": -1}
+
+
+@dataclass(frozen=True)
+class TableRules:
+    """Which genes are a study. With `ranked`, each study also scores all genes."""
+
+    name: str
+    padj_cutoff: float
+    lfc_cutoff: float
+    pool_directions: bool
+    ranked: bool
+
+
+def table_studies(
+    table: Expression,
+    gene_column: str,
+    background: Sequence[str] | Literal["all"] | None,
+    rules: TableRules,
+) -> Reading:
+    """The tested genes are the background, unless one is given. A ranking has only its own."""
+    source = table.genes.source
+    ids = np.array(table.genes.columns[gene_column], object)
+    tested = ~np.isnan(table.padj) & (ids != "")
+    if not tested.any():
+        raise DataError(f"{source}: no gene has a value in {table.labels['padj']!r}")
+    if table.lfc is None and rules.lfc_cutoff:
+        raise UsageError(f"{source}: --lfc-cutoff needs fold changes; give --lfc-column")
+    if (background is None or rules.ranked) and (sign := _sign_of_filtering(table, tested)):
+        mend = (
+            "--statistic ks needs every tested gene"
+            if rules.ranked
+            else "give --background: a file of all genes that were measured, or the word 'all'"
+        )
+        raise DataError(f"{source} holds only selected genes ({sign}); {mend}")
+
+    chosen = tested & (table.padj < rules.padj_cutoff)
+    directions: dict[str, Mask] = {"": chosen}
+    if table.lfc is not None:
+        if rules.lfc_cutoff:
+            chosen &= np.abs(table.lfc) >= rules.lfc_cutoff
+        if not rules.pool_directions:
+            sides = {name: sign * table.lfc > 0 for name, sign in _SIGNS.items()}
+            # Markers are often only those that go up.
+            directions = {name: chosen & side for name, side in sides.items() if side.any()}
+            directions = directions or {"": chosen}
+    scores = {name: _scores(table, name) for name in directions} if rules.ranked else {}
+
+    rows_of: dict[str, list[int]] = {}
+    for row in np.flatnonzero(tested).tolist():
+        rows_of.setdefault(table.clusters[row] if table.clusters else "", []).append(row)
+    everyone = list(dict.fromkeys(ids[tested]))
+    # Where each cluster was tested apart, each has its own tested genes.
+    apart = len(rows_of) > 1 and len(everyone) < 0.9 * len(
+        {(cluster, id_) for cluster, rows in rows_of.items() for id_ in ids[rows]}
+    )
+    groups = []
+    for cluster, members in rows_of.items():
+        rows = np.array(members)
+        lists = [
+            GeneList(
+                ".".join(filter(None, [rules.name, cluster, direction])),
+                ids[rows[in_study[rows]]].tolist(),
+                best_scores(ids[rows].tolist(), scores[direction][rows].tolist())
+                if scores
+                else None,
+            )
+            for direction, in_study in directions.items()
+        ]
+        own = list(dict.fromkeys(ids[rows])) if apart or rules.ranked else everyone
+        groups.append(ListGroup(lists, own if background is None else background))
+    if not rules.ranked and (background is not None or not apart):
+        groups = [
+            ListGroup([each for group in groups for each in group.lists], groups[0].background)
+        ]
+
+    record = {
+        "gene_column": gene_column,
+        **{f"{role}_column": title for role, title in table.labels.items()},
+        "padj_cutoff": rules.padj_cutoff,
+        "lfc_cutoff": rules.lfc_cutoff,
+        "pool_directions": "" in directions,
+        "background": "tested genes" if background is None else "given",
+        "rows": len(ids),
+        "tested": int(tested.sum()),
+        "selected": int(chosen.sum()),
+    }
+    return Reading(groups, _describe(table, gene_column, rules, tested, chosen), {"table": record})
+
+
+def best_scores(ids: Sequence[str], scores: Sequence[float]) -> dict[str, float]:
+    """Each id's lowest score. An id with none is left out."""
+    best: dict[str, float] = {}
+    for id_, score in zip(ids, scores, strict=True):
+        if id_ and score <= best.get(id_, np.inf):
+            best[id_] = score
+    return best
+
+
+def _scores(table: Expression, direction: str) -> Floats:
+    """Signed log p, so that the surest changes in this direction come first."""
+    p = table.padj if table.p is None else np.where(np.isnan(table.p), table.padj, table.p)
+    log_p: Floats = np.log10(np.maximum(p, np.finfo(np.float64).smallest_subnormal))
+    if not direction or table.lfc is None:
+        return log_p
+    signed: Floats = log_p * np.sign(np.nan_to_num(table.lfc)) * _SIGNS[direction]
+    return signed + 0.0  # -0.0 would seed the methods differently
+
+
+def _sign_of_filtering(table: Expression, tested: Mask) -> str:
+    """Among all tested genes, some hardly change. Why this table seems to lack them, if it does."""
+    p = table.padj if table.p is None else np.fmin(table.p, table.padj)
+    if (largest := p[tested].max()) <= 0.2:
+        return f"no p-value is above {largest:.2g}"
+    if table.lfc is not None:
+        folds = np.unique(table.lfc[tested & ~np.isnan(table.lfc)])
+        if len(folds) >= (1 if table.from_seurat else 100):
+            if (least := np.abs(folds).min()) >= 0.095:
+                return f"no log2 fold change is nearer to 0 than {least:.2g}"
+            if folds[0] > 0 or folds[-1] < 0:
+                return "all change in one direction"
+    return ""
+
+
+def _describe(
+    table: Expression, gene_column: str, rules: TableRules, tested: Mask, chosen: Mask
+) -> list[str]:
+    labels = table.labels
+    roles = {
+        "genes": gene_column,
+        "adjusted p": labels["padj"],
+        "fold changes": labels["lfc"],
+        "clusters": labels["cluster"],
+        "ranks": (labels["p"] or labels["padj"]) if rules.ranked else None,
+    }
+    taken = ", ".join(f"{role} from {title!r}" for role, title in roles.items() if title)
+    rule = f"adjusted p < {rules.padj_cutoff:g}"
+    if rules.lfc_cutoff:
+        rule += f" and |log2 fold change| >= {rules.lfc_cutoff:g}"
+    return [
+        f"Table: {taken}.",
+        f"  {tested.sum():,} of {len(tested):,} rows were tested; {chosen.sum():,} have {rule}.",
+    ]

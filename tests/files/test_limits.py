@@ -1,0 +1,85 @@
+"""Input past a limit is refused within a cap on memory and time; damaged input never crashes."""
+
+import gzip
+import resource
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import ontosift
+from fuzz_readers import fuzz
+from ontosift import DataError
+from ontosift.base import limits
+from small_files import gaf, gaf_row, obo, prepared, write
+
+
+def repeated(name, megabyte, count):
+    """A small gzip file that unpacks to `count` times as much."""
+    return write(name, gzip.compress(megabyte) * count)
+
+
+def test_oversized_files_are_refused_under_a_cap():
+    write("o", obo())
+    repeated("endless", b"A" * 10**6, 8000)
+    repeated("lines", b"\n" * 10**6, 8000)
+    with (
+        zipfile.ZipFile("zipped", "w", zipfile.ZIP_DEFLATED) as archive,
+        archive.open("sheet", "w") as entry,
+    ):
+        entry.write(b"x")
+    # The directory's size of the entry, which is what a reader would allocate.
+    data = bytearray(Path("zipped").read_bytes())
+    place = data.index(b"PK\x01\x02") + 24
+    data[place : place + 4] = (3 * 10**9).to_bytes(4, "little")
+    write("zipped", bytes(data))
+    code = """
+import ontosift
+from ontosift.studies.inputs import StudyInputs
+from ontosift.index.readers.id_maps import read_id_map
+
+for read in (
+    lambda: StudyInputs("endless").groups(),
+    lambda: StudyInputs("lines").groups(),
+    lambda: StudyInputs(table="zipped").groups(),
+    lambda: list(next(iter(StudyInputs(lists="endless").groups())).lists),
+    lambda: read_id_map("endless"),
+    lambda: read_id_map("lines"),
+    lambda: ontosift.prepare("o", "endless"),
+    lambda: ontosift.prepare("endless", "o"),
+    lambda: ontosift.load_index("zipped"),
+):
+    try:
+        read()
+    except ontosift.DataError as error:
+        print(error)
+"""
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (10**9, 10**9))
+        resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+
+    done = subprocess.run(
+        [sys.executable, "-c", code], preexec_fn=cap, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert ["the limit of" in line for line in done.stdout.splitlines()] == [True] * 9
+
+
+def test_too_many_annotations(monkeypatch):
+    monkeypatch.setattr(limits, "ANNOTATION_ROWS", 3)
+    assert len(prepared(gaf(*(gaf_row(gene, 1) for gene in "abc"))).genes) == 3
+    with pytest.raises(DataError, match="over the limit of 3 rows"):
+        prepared(gaf(*(gaf_row(gene, 1) for gene in "abcd")))
+
+
+def test_a_line_may_be_long():
+    genes = "\t".join(f"gene{i}" for i in range(200_000))
+    assert len(ontosift.prepare(None, write("sets", f"all\t\t{genes}\n")).genes) == 200_000
+
+
+def test_damaged_files_raise_only_our_errors():
+    accepted, refused = fuzz(seed=0, rounds=600)
+    assert min(accepted, refused) > 50

@@ -1,0 +1,190 @@
+"""The mgsa sampler against exact enumeration, and its answers on simulated and real lists."""
+
+import itertools
+import math
+
+import numpy as np
+import pytest
+from scipy import special, stats
+
+import ontosift
+from ontosift.index.model import Index
+from ontosift.index.ontology import Term, assemble_ontology
+from ontosift.testing import toy_index
+from ontosift_methods.mgsa.chain import Chain
+from ontosift_methods.mgsa.model import LEAST_ODDS_RATIO, ONE_MORE_TERM
+from ontosift_methods.mgsa.moves import Plan
+from ontosift_methods.mgsa.trades import as_rows
+
+
+def flat_index(sets, gene_count):
+    pairs = np.array([(g, t) for t, genes in enumerate(sets) for g in genes], np.int32)
+    nothing = np.empty(0, np.int32)
+    return Index(
+        assemble_ontology([Term(f"S:{t:04d}") for t in range(len(sets))], ["is_a"], "sets"),
+        [f"g{gene:05d}" for gene in range(gene_count)],
+        [], nothing, nothing, *pairs.T.copy(), np.zeros(len(pairs), np.int32), [""], {},
+    )  # fmt: skip
+
+
+def flat_study(sets, gene_count, study_genes):
+    index = flat_index(sets, gene_count)
+    universe = ontosift.build_universe(index, "S", min_size=1, keep_unannotated=True)
+    return ontosift.Study(universe, np.isin(np.arange(gene_count), list(study_genes)))
+
+
+def exact_posterior(study):
+    """The probability of every set of terms, with p and q integrated over a fine grid."""
+    u = study.universe
+    member = np.zeros((u.term_count, u.gene_count), int)
+    for term in range(u.term_count):
+        member[term, u.term_genes.row(term)] = 1
+    sets = np.array(list(itertools.product([0, 1], repeat=u.term_count)))
+    covered = sets @ member > 0
+    counts = np.column_stack([covered[:, study.mask].sum(1), covered[:, ~study.mask].sum(1)])
+    distinct, which = np.unique(counts, axis=0, return_inverse=True)
+    q = (np.arange(2000) + 0.5) / 2000
+    least_p = LEAST_ODDS_RATIO * q / (1 - q + LEAST_ODDS_RATIO * q)
+    evidence = []
+    for hits, misses in distinct:
+        over_p = special.beta(hits + 1, misses + 1) * stats.beta.sf(least_p, hits + 1, misses + 1)
+        over_q = q ** (study.size - hits) * (1 - q) ** (u.gene_count - study.size - misses)
+        evidence.append(over_p @ over_q)
+    sizes = sets.sum(1)
+    weight = np.array(evidence)[which] * ONE_MORE_TERM**sizes / special.comb(u.term_count, sizes)
+    return sets, weight / weight.sum()
+
+
+def spans(*bounds):
+    return [range(*pair) for pair in bounds]
+
+
+OTHERS = spans((40, 46), (44, 52), (50, 60))
+PROBLEMS = {
+    "nested": (
+        spans((0, 4), (0, 7), (0, 10), (0, 16), (0, 30)) + OTHERS,
+        [*range(6), 8, 12, 41, 55],
+    ),
+    "identical": (spans((0, 8), (0, 8), (0, 8), (4, 12)) + OTHERS, [*range(7), 45, 58]),
+    "parent is the union": (
+        spans((0, 8), (8, 16), (0, 16)) + OTHERS,
+        [*range(7), *range(9, 16), 50],
+    ),
+    "parent against four children": (
+        spans((0, 6), (6, 12), (12, 18), (18, 24), (0, 25)) + OTHERS,
+        [*range(24), 45],
+    ),
+    "no signal": (spans((0, 8), (5, 20), (18, 30)) + OTHERS, [1, 19, 33, 47]),
+}
+
+
+def random_problem(seed):
+    rng = np.random.default_rng(seed)
+    sets = [rng.choice(70, rng.integers(3, 20), replace=False) for _ in range(15)]
+    chance = np.where(np.isin(np.arange(70), np.concatenate(sets[:3])), 0.7, 0.1)
+    return sets, np.flatnonzero(rng.random(70) < chance)
+
+
+PROBLEMS |= {f"random {seed}": random_problem(seed) for seed in range(4)}
+
+
+@pytest.mark.parametrize("name", PROBLEMS)
+def test_posteriors_and_signals_match_exact_enumeration(name):
+    study = flat_study(PROBLEMS[name][0], 70, PROBLEMS[name][1])
+    sets, probability = exact_posterior(study)
+    scorer = ontosift.get_method("mgsa")(effort=300).prepare(study.universe)
+    scores = scorer.score(study, np.random.default_rng(0))
+    np.testing.assert_allclose(scores.posterior, probability @ sets, atol=0.015)
+    for signal in scores.signals:
+        exact = probability[sets[:, list(signal.terms)].any(axis=1)].sum()
+        assert signal.probability == pytest.approx(exact, abs=0.015)
+
+
+def test_trades_keep_the_distribution():
+    sets, genes = PROBLEMS["parent against four children"]
+    study = flat_study(sets, 70, genes)
+    number = {int(term): i for i, term in enumerate(study.universe.index_terms)}
+    trades = as_rows(
+        [([number[t] for t in range(4)], [number[4]]), ([number[5]], [number[6], number[7]])]
+    )
+    sample = Chain(study, 0.9, np.random.default_rng(0)).run(
+        Plan(1, trades, len(sets), True), 100_000
+    )
+    all_sets, probability = exact_posterior(study)
+    exact = probability @ all_sets
+    assert 0.2 < exact[number[4]] < 0.8  # both explanations matter
+    np.testing.assert_allclose(sample.posterior_sum / sample.sweeps, exact, atol=0.015)
+
+
+def enrich(index, genes, **options):
+    return ontosift.enrich(index, genes, background="all", method="mgsa", **options)
+
+
+def test_identical_terms_share_one_significant_signal():
+    index = flat_index([range(20)] * 3 + spans(*[(i, i + 20) for i in range(20, 600, 20)]), 600)
+    table = enrich(index, index.genes[:18] + index.genes[100::100])
+    signal = table[table.signal == 1]
+    assert sorted(signal.term) == ["S:0000", "S:0001", "S:0002"]
+    assert list(signal.posterior) == pytest.approx([1 / 3] * 3, abs=0.03)
+    assert signal.signal_probability.min() > 0.99
+    assert list(signal.significant) == [True, False, False]
+    assert table.significant.sum() == 1
+
+
+def test_no_cap_cuts_the_number_of_active_terms():
+    index = flat_index(spans(*[(i, i + 12) for i in range(0, 24000, 12)]), 24000)
+    table = enrich(index, index.genes[: 12 * 400])
+    assert sorted(table.query("significant and posterior > 0.9").term) == [
+        f"S:{t:04d}" for t in range(400)
+    ]
+
+
+def test_a_seed_fixes_the_result():
+    index = toy_index()
+    first, again, other = (enrich(index, index.genes[:40], seed=seed) for seed in (1, 1, 2))
+    assert list(first.posterior) == list(again.posterior) != list(other.posterior)
+
+
+@pytest.mark.parametrize("size", [0, 1, 3, 8000])
+def test_random_lists_of_any_size_yield_nothing(human, size):
+    genes = np.random.default_rng(size).choice(human.genes, size, replace=False)
+    table = enrich(human, genes, namespace="BP")
+    assert not table.significant.any()
+    assert len(table) == (100 if size else 0)
+
+
+def test_a_long_list_finds_its_large_terms(human):
+    universe = ontosift.build_universe(human, "BP")
+    planted = [universe.term_ids.index(term) for term in ("GO:0007165", "GO:0006810")]
+    genes = {universe.gene_ids[g] for term in planted for g in universe.term_genes.row(term)}
+    assert len(genes) > 7500
+    table = enrich(human, sorted(genes), namespace="BP")
+    assert set(table[table.significant].term) == {"GO:0007165", "GO:0006810"}
+    diagnostics = table.attrs["run"]["studies"][0]["results"][0]["diagnostics"]
+    assert diagnostics["converged"]
+    assert math.isclose(diagnostics["p"], 1, abs_tol=0.01)
+
+
+@pytest.mark.parametrize(
+    ("genes", "expected"),
+    [
+        ("spellman1998_cellcycle_800.txt", {"GO:0000278", "GO:0051301"}),
+        ("gasch2000_aa_starvation_top500.txt", {"GO:0008652"}),
+        ("harbison2004_swi6_targets.txt", {"GO:0071555", "GO:0051329"}),
+    ],
+)
+def test_known_biology_is_in_the_strong_signals(real_data, real_index, genes, expected):
+    table = enrich(real_index("yeast2012"), real_data / "data" / "lists" / genes, namespace="BP")
+    assert expected <= set(table[table.signal_probability >= 0.9].term)
+
+
+def test_a_weak_rna_seq_effect_is_a_strong_signal(real_data, cli, example):
+    data = real_data / "data"
+    done = cli(
+        "enrich", "--index", example.human_index, "--namespace", "BP", "--name", "de", "-o", "out",
+        "--table", data / "formats" / "deseq2_human.csv.gz",
+        "--id-map", data / "annotations" / "human_idmap_orgHs_2022.tsv.gz",
+    )  # fmt: skip
+    assert done.code == 0
+    strong = ontosift.read_results("out").query("study == 'de.up' and signal_probability >= 0.9")
+    assert "GO:0051607" in set(strong.term)

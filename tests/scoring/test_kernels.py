@@ -1,0 +1,156 @@
+"""Each fast kernel against its plain version, on small random graphs."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+import ontosift
+from ontosift.scoring.corrections import adjust_sorted
+from ontosift.scoring.kernels.stats import log_factorials
+from ontosift.testing import toy_index
+from plain_methods import Plain
+
+seeds = st.integers(0, 10**6)
+
+
+def random_study(seed, ranked=False):
+    rng = np.random.default_rng(seed)
+    index = toy_index(
+        seed, term_count=int(rng.integers(4, 25)), gene_count=int(rng.integers(30, 120))
+    )
+    universe = ontosift.build_universe(index, "T", min_size=int(rng.integers(1, 5)))
+    mask = rng.random(universe.gene_count) < rng.uniform(0.02, 0.3)
+    for term in rng.integers(0, universe.term_count // 2 + 1, 2):
+        genes = universe.term_genes.row(term)
+        mask[genes[rng.random(len(genes)) < 0.8]] = True
+    mask[0], mask[1] = True, False
+    scores = np.round(rng.random(len(mask)) - 0.5 * mask, 1) if ranked else None  # many ties
+    return ontosift.Study(universe, mask, scores)
+
+
+def run(spec, study):
+    return ontosift.make_method(spec).prepare(study.universe).score(study, np.random.default_rng(0))
+
+
+WITH_EITHER_TEST = {
+    "classic": Plain.classic,
+    "elim": lambda plain: plain.elim(0.01),
+    "elim:cutoff=0.217": lambda plain: plain.elim(0.217),
+    "elim:cutoff=bonferroni": lambda plain: plain.elim(0.01 / len(plain.terms)),
+    "weight01": Plain.weight01,
+    "lea": Plain.lea,
+}
+FISHER_ONLY = {
+    "parentchild": lambda plain: plain.parentchild(set.union),
+    "parentchild:join=intersection": lambda plain: plain.parentchild(set.intersection),
+    "weight": Plain.weight,
+    "weight:ratio=log": lambda plain: plain.weight(by_log=True),
+    "combined": lambda plain: stats.gmean(
+        [plain.classic(), plain.elim(0.01), plain.weight(), plain.weight(by_log=True)]
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    ("spec", "ranked"),
+    [(spec, False) for spec in WITH_EITHER_TEST | FISHER_ONLY]
+    + [(s, True) for s in WITH_EITHER_TEST],
+)
+@given(seed=seeds)
+def test_method_equals_its_plain_version(spec, ranked, seed):
+    study = random_study(seed, ranked)
+    expected = (WITH_EITHER_TEST | FISHER_ONLY)[spec](Plain(study))
+    np.testing.assert_allclose(np.exp(run(spec, study).log_p), expected, rtol=1e-8)
+
+
+@given(seed=seeds)
+def test_weight_by_the_papers_rules_equals_its_plain_version(seed):
+    study = random_study(seed)
+    expected = Plain(study).weight(paper=True)
+    np.testing.assert_allclose(np.exp(run("weight:rules=paper", study).log_p), expected, rtol=1e-8)
+
+
+@given(seed=seeds)
+def test_depletion_is_the_lower_tail(seed):
+    study = random_study(seed)
+    u = study.universe
+    expected = stats.hypergeom.cdf(study.hits, u.gene_count, u.term_sizes, study.size)
+    found = np.exp(run("classic:direction=depleted", study).log_p)
+    np.testing.assert_allclose(found, expected, rtol=1e-8)
+
+
+@pytest.mark.parametrize(
+    "spec", ["gengo", "gengo:p=0.9:q=0.05", "gengo:p=0.3", "gengo:penalty=0.5"]
+)
+@given(seed=seeds)
+def test_no_single_step_improves_gengo(spec, seed):
+    study = random_study(seed)
+    scores, plain = run(spec, study), Plain(study)
+    chosen, p, q = set(np.flatnonzero(scores.chosen)), *scores.diagnostics.values()
+    if q >= p:
+        assert not chosen
+        return
+    model = (p, q, ontosift.make_method(spec).penalty)
+    best_neighbour = max(plain.gengo_likelihood(chosen ^ {t}, *model) for t in plain.terms)
+    assert best_neighbour <= plain.gengo_likelihood(chosen, *model) + 1e-6
+
+
+@given(seed=seeds, min_size=st.integers(1, 6), max_size=st.integers(30, 80))
+def test_universe_holds_the_propagated_background(seed, min_size, max_size):
+    index = toy_index(seed, term_count=25, gene_count=120)
+    graph, rng = index.ontology, np.random.default_rng(seed)
+    background, subset = rng.random(120) < 0.8, rng.random(25) < 0.8
+
+    def above(term):
+        parents = graph.edge_parent[graph.edge_child == term].tolist()
+        return {term}.union(*map(above, parents))
+
+    members = {term: set() for term in range(25)}
+    for gene, term in zip(index.annotation_gene, index.annotation_term.tolist(), strict=True):
+        for ancestor in above(term) if background[gene] else ():
+            members[ancestor].add(index.genes[gene])
+    tested = {t for t in members if subset[t] and min_size <= len(members[t]) <= max_size}
+
+    u = ontosift.build_universe(
+        index, "T", background, min_size=min_size, max_size=max_size, subset=subset
+    )
+    assert set(u.index_terms.tolist()) == tested
+    for number, term in enumerate(u.index_terms.tolist()):
+        assert {u.gene_ids[gene] for gene in u.term_genes.row(number)} == members[term]
+        assert set(u.index_terms[u.ancestors.row(number)].tolist()) == above(term) & tested - {term}
+        assert (u.parents.row(number) > number).all()
+
+
+@given(total=st.integers(1, 30000), shares=st.tuples(*[st.floats(0, 1)] * 3))
+def test_fisher_equals_scipy(total, shares):
+    size, study = int(shares[0] * total), int(shares[1] * total)
+    hits = int(shares[2] * min(size, study))
+    found = ontosift.fisher_log_p(hits, size, study, total, log_factorials(total))
+    assert found == pytest.approx(
+        stats.hypergeom.logsf(hits - 1, total, size, study), rel=1e-8, abs=1e-9
+    )
+
+
+def test_fisher_does_not_underflow():
+    log_p = ontosift.fisher_log_p(400, 400, 400, 20000, log_factorials(20000))
+    assert log_p / math.log(10) == pytest.approx(-849.9, abs=0.05)
+
+
+@given(st.lists(st.floats(1e-12, 1), min_size=1, max_size=30), st.integers(0, 20))
+def test_corrections_equal_their_definitions(p_values, ones):
+    p = np.sort(p_values)
+    every = np.concatenate([p, np.ones(ones)])
+    m = len(every)
+    expected = {
+        "bh": stats.false_discovery_control(every, method="bh"),
+        "by": stats.false_discovery_control(every, method="by"),
+        "bonferroni": np.minimum(every * m, 1),
+        "holm": [min(1, max(every[j] * (m - j) for j in range(i + 1))) for i in range(m)],
+        "none": every,
+    }
+    for name, values in expected.items():
+        np.testing.assert_allclose(adjust_sorted(np.log(p), m, name), values[: len(p)], rtol=1e-9)

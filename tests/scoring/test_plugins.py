@@ -1,0 +1,165 @@
+import os
+import subprocess
+import sys
+import textwrap
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+
+import ontosift
+from ontosift.scoring.plugins import method_names
+from ontosift.testing import MethodContract, toy_index
+
+PLUGIN = """
+    from dataclasses import dataclass
+    from ontosift import Citation, Kind, Method, Scores, hookimpl, option
+
+    @dataclass(frozen=True)
+    class Half(Method):
+        "Scales the classic log p-value."
+        name = "half"
+        kind = Kind.P_VALUE
+        citation = Citation("unpublished")
+        share: float = option(0.5, help="The scale.", minimum=0, maximum=1)
+
+        def prepare(self, universe):
+            return self
+
+        def score(self, study, rng):
+            return Scores(log_p=study.log_p * self.share)
+
+    @hookimpl
+    def ontosift_method():
+        return Half
+"""
+
+
+class TestBuiltIns(MethodContract):
+    @pytest.fixture(autouse=True, params=method_names())
+    def each_method(self, request):
+        self.method = request.param
+
+
+@pytest.fixture
+def with_plugins(tmp_path):
+    """Install distributions, given as {name: (method, source)}, and run the command line."""
+
+    def run(distributions, *args):
+        for name, (method, source) in distributions.items():
+            (tmp_path / f"{name}.py").write_text(textwrap.dedent(source))
+            info = tmp_path / f"{name}-1.0.dist-info"
+            info.mkdir(exist_ok=True)
+            (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n")
+            (info / "entry_points.txt").write_text(f"[ontosift.methods.v1]\n{method} = {name}\n")
+        return subprocess.run(
+            [sys.executable, "-m", "ontosift_tools", *map(str, args)],
+            env=os.environ | {"PYTHONPATH": str(tmp_path)},
+            capture_output=True,
+            text=True,
+        )
+
+    return run
+
+
+@pytest.fixture
+def enrich_args(example):
+    files = [f"--index={example.human_index}", f"--genes={example.study}"]
+    return ["enrich", *files, "--background=all", "--namespace=CC"]
+
+
+def test_an_outside_plugin_runs_with_its_flag_and_no_other_is_imported(with_plugins, enrich_args):
+    installed = {"good": ("half", PLUGIN), "loud": ("loud", "import os; os._exit(9)")}
+    done = with_plugins(installed, *enrich_args, "--method", "classic,half", "--half-share", "0.25")
+    assert done.returncode == 0, done.stderr
+    best = {
+        row[1]: float(row[6])
+        for row in map(lambda line: line.split("\t"), done.stdout.splitlines())
+        if row[5] == "1"
+    }
+    assert best["half"] == pytest.approx(best["classic"] / 4)
+
+
+def test_a_broken_plugin_is_listed_and_the_others_run(with_plugins, enrich_args):
+    installed = {"bad": ("crash", "import no_such_module")}
+    listing = with_plugins(installed, "methods")
+    assert "crash: broken, from bad 1.0: ModuleNotFoundError" in listing.stdout
+    assert "elim: Tests" in listing.stdout
+    done = with_plugins(installed, *enrich_args, "--method", "crash")
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+
+
+def test_two_plugins_with_one_name_are_an_error(with_plugins, enrich_args):
+    done = with_plugins({"rival": ("elim", PLUGIN)}, *enrich_args, "--method", "elim")
+    assert done.returncode == 1
+    assert "rival 1.0" in done.stderr
+    assert f"ontosift {ontosift.__version__}" in done.stderr
+
+
+@pytest.mark.parametrize("args", [["--help"], ["methods"], ["enrich", "--help"]])
+def test_help_loads_no_numerical_library(args):
+    program = (
+        f"import sys; from ontosift_tools.cli import main; assert main({args}) == 0; "
+        "assert not {'numpy', 'numba', 'scipy', 'pandas', 'pronto'} & sys.modules.keys()"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True, capture_output=True)
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "elim:cutoff=2",
+        "elim:cutoff=nan",
+        "elim:cut=0.1",
+        "weight:ratio=x",
+        "gengo:p=0.1:q=0.2",
+        "combined:methods=gengo",
+    ],
+)
+def test_bad_options_are_refused(spec):
+    with pytest.raises(ontosift.UsageError, match=spec.partition(":")[0]):
+        ontosift.make_method(spec)
+
+
+@dataclass(frozen=True)
+class Dice(ontosift.Method):
+    """Random p-values, in batches."""
+
+    name = "dice"
+    kind = ontosift.Kind.P_VALUE
+    citation = ontosift.Citation("none")
+    shift: float = ontosift.option(0.0, help="Above 0, it breaks the contract.")
+
+    def prepare(self, universe):
+        return self
+
+    def score_batch(self, studies, rngs):
+        sizes = [study.universe.term_count for study in studies]
+        return [
+            ontosift.Scores(log_p=self.shift - r.random(n))
+            for n, r in zip(sizes, rngs, strict=True)
+        ]
+
+
+def test_the_generator_follows_the_seed_and_the_genes_but_not_the_name():
+    index = toy_index()
+    lists = {"a": index.genes[:9], "b": index.genes[:9][::-1], "c": index.genes[:10]}
+
+    def scores(seed):
+        table = ontosift.enrich(index, lists=lists, background="all", method=Dice(), seed=seed)
+        return {name: list(rows.score) for name, rows in table.groupby("study")}
+
+    assert scores(1)["a"] == scores(1)["b"] != scores(1)["c"]
+    assert scores(1)["a"] != scores(2)["a"]
+
+
+def test_scores_that_break_the_contract_are_refused():
+    index = toy_index()
+    with pytest.raises(ontosift.PluginError, match="dice must return"):
+        ontosift.enrich(index, index.genes[:9], background="all", method=Dice(shift=0.5))
+
+
+def test_a_method_cannot_change_the_universe():
+    universe = ontosift.build_universe(toy_index(), "T")
+    with pytest.raises(ValueError, match="read-only"):
+        np.add(universe.term_genes.items, 1, out=universe.term_genes.items)
