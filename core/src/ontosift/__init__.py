@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from ontosift.base.kernels.jit import kernel as kernel
     from ontosift.base.naming import named as named
     from ontosift.base.naming import naming_options as naming_options
+    from ontosift.base.option_groups import OptionGroup as OptionGroup
+    from ontosift.base.option_groups import options_in as options_in
     from ontosift.base.options import Option as Option
     from ontosift.base.options import option as option
     from ontosift.base.rows import Rows as Rows
@@ -48,11 +50,15 @@ if TYPE_CHECKING:
     from ontosift.scoring.plugins import get_method as get_method
     from ontosift.scoring.plugins import list_methods as list_methods
     from ontosift.scoring.plugins import make_method as make_method
+    from ontosift.scoring.settings import DEFAULT_METHOD as DEFAULT_METHOD
+    from ontosift.scoring.settings import MethodOptions as MethodOptions
+    from ontosift.scoring.settings import Settings as Settings
     from ontosift.scoring.study import Study as Study
     from ontosift.scoring.universe import Universe as Universe
     from ontosift.scoring.universe import build_universe as build_universe
     from ontosift.simulation.simulator import Simulation as Simulation
     from ontosift.simulation.simulator import simulate as simulate
+    from ontosift.studies.options import StudyInputs as StudyInputs
 
 _EXPORTS = {
     "base.naming": ["named", "naming_options"],
@@ -74,6 +80,9 @@ _EXPORTS = {
     "results.columns": ["read_results"],
     "base.rows": ["Rows"],
     "simulation.simulator": ["Simulation", "simulate"],
+    "base.option_groups": ["OptionGroup", "options_in"],
+    "scoring.settings": ["DEFAULT_METHOD", "MethodOptions", "Settings"],
+    "studies.options": ["StudyInputs"],
     "scoring.study": ["Study"],
     "scoring.universe": ["Universe", "build_universe"],
 }

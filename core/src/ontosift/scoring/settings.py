@@ -1,9 +1,13 @@
-"""The stages' settings and their defaults, free of numerical imports so that help can show them."""
+"""The options that choose the methods, and all else that decides their results."""
 
+import os
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Literal
 
 from ontosift.base.errors import UsageError
+from ontosift.base.naming import named
+from ontosift.base.option_groups import OptionGroup
+from ontosift.base.options import option
 
 DEFAULT_METHOD = "mgsa"
 DEFAULT_PADJ_CUTOFF = 0.05
@@ -13,38 +17,84 @@ Correction = Literal["bh", "by", "bonferroni", "holm", "permutation", "none"]
 
 
 @dataclass(frozen=True)
-class Settings:
+class MethodOptions(OptionGroup):
+    """Which methods run: their names, or `Method` objects."""
+
+    method: Any = option(
+        None,
+        objects=True,
+        metavar="A,B,...",
+        label="Find terms by",
+        help="Installed methods. NAME:OPTION=VALUE runs a variant under that label.",
+        default_text=f"{DEFAULT_METHOD}; elim with ks",
+    )
+
+
+@dataclass(frozen=True)
+class Settings(OptionGroup):
     """Everything but the genes and the methods that decides an enrichment's result."""
 
-    namespaces: tuple[str, ...] = ()  # none means all
-    min_size: int = 5
-    max_size: int | None = None
-    keep_unannotated: bool = False
-    statistic: Statistic = "fisher"
-    correction: Correction | None = None  # None leaves it to each method
-    permutations: int = 1000
-    alpha: float = 0.05
-    seed: int = 0
-    top: int | Literal["all"] = 100
-    subset: str | None = None  # a subset of the ontology by name, or a file of terms
+    namespaces: tuple[str, ...] = option(
+        (),
+        name="namespace",
+        label="Limit it to these parts of GO",
+        help="For GO: BP, MF, CC.",
+        default_text="all in the index",
+    )
+    min_size: int = option(
+        5,
+        minimum=1,
+        label="Smallest term to test",
+        help="Test only terms with at least this many background genes.",
+    )
+    max_size: int | None = option(
+        None,
+        minimum=1,
+        label="Largest term to test",
+        help="Test only terms with at most this many background genes.",
+    )
+    keep_unannotated: bool = option(
+        False,
+        label="Count genes without annotations",
+        help="Also count the background's genes that have no annotation in the namespace.",
+    )
+    statistic: Statistic = option(
+        "fisher", help="The test.", default_text="fisher; ks with `scores`"
+    )
+    correction: Correction | None = option(
+        None,
+        label="Correction",
+        help="For testing many terms.",
+        default_text="the method's, mostly bh",
+        choice_labels={
+            "bh": "Benjamini-Hochberg",
+            "by": "Benjamini-Yekutieli",
+            "permutation": "Permutation (slow)",
+        },
+    )
+    permutations: int = option(1000, minimum=1, help="Random lists for `correction=permutation`.")
+    alpha: float = option(
+        0.05, above=0, maximum=1, label="Error rate", help="The error rate allowed."
+    )
+    seed: int = option(0, minimum=0, label="Random seed", help="Fixes all randomness.")
+    top: int | Literal["all"] = option(
+        100,
+        minimum=0,
+        label="Also list terms down to this rank",
+        help="Write the significant terms and those that rank within this number.",
+    )
+    subset: str | None = option(
+        None,
+        metavar="NAME|FILE",
+        label="GO slim",
+        help="Test only the terms of a slim, such as goslim_generic.",
+    )
 
     def __post_init__(self) -> None:
-        rules = {
-            "--min-size must be 1 or more": self.min_size >= 1,
-            "--max-size must not be under --min-size": (
-                self.max_size is None or self.max_size >= self.min_size
-            ),
-            "--statistic must be fisher or ks": self.statistic in get_args(Statistic),
-            f"--correction must be one of {', '.join(get_args(Correction))}": (
-                self.correction in (None, *get_args(Correction))
-            ),
-            "--permutations must be 1 or more": self.permutations >= 1,
-            "--alpha must be above 0 and at most 1": 0 < self.alpha <= 1,
-            "--seed must be 0 or more": self.seed >= 0,
-            "--top must be 0 or more, or 'all'": (
-                self.top == "all" or (isinstance(self.top, int) and self.top >= 0)
-            ),
-        }
-        for rule, holds in rules.items():
-            if not holds:
-                raise UsageError(rule)
+        super().__post_init__()
+        if self.max_size is not None and self.max_size < self.min_size:
+            raise UsageError(f"{named('max_size')} must not be under {named('min_size')}")
+
+    def files(self) -> dict[str, str | os.PathLike[str]]:
+        is_file = self.subset is not None and os.path.isfile(self.subset)  # noqa: PTH113
+        return {"subset": str(self.subset)} if is_file else {}
