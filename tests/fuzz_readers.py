@@ -18,7 +18,8 @@ import ontosift
 from ontosift.index.id_mapping import with_id_maps
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.subsets import subset_mask
-from ontosift.studies.inputs import StudyInputs
+from ontosift.studies.options import StudyInputs
+from ontosift.studies.reading import read_studies
 from small_files import gaf, gaf_row, go, obo, stanza, workbook, write
 
 PIECES = [
@@ -56,7 +57,7 @@ def targets():
     def study(role, ranked=False):
         def read(path):
             inputs = StudyInputs(**{role: path}, score_order="low")
-            for group in inputs.groups().settle(matcher, ranked).groups:
+            for group in read_studies(inputs, matcher, "ks" if ranked else "fisher").groups:
                 for each in group.lists:
                     matcher.match(each.ids)
 

@@ -3,6 +3,10 @@
 from pathlib import Path
 
 import ontosift
+from ontosift.index.matching import GeneMatcher
+from ontosift.studies.options import StudyInputs
+from ontosift.studies.reading import read_studies
+from ontosift.testing import toy_index
 
 ROOT = "GO:0008150"
 
@@ -71,3 +75,9 @@ def workbook(name, **sheets):
             for number, row in enumerate(rows):
                 sheet.write_row(number, 0, row)
     return name
+
+
+def groups_of(index=None, statistic="fisher", **inputs):
+    """The groups of lists that these inputs are read as."""
+    matcher = GeneMatcher(index or toy_index())
+    return read_studies(StudyInputs(**inputs), matcher, statistic).groups

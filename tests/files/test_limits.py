@@ -36,15 +36,17 @@ def test_oversized_files_are_refused_under_a_cap():
     data[place : place + 4] = (3 * 10**9).to_bytes(4, "little")
     write("zipped", bytes(data))
     code = """
+import sys
+sys.path.append(sys.argv[1])
 import ontosift
-from ontosift.studies.inputs import StudyInputs
+from small_files import groups_of
 from ontosift.index.readers.id_maps import read_id_map
 
 for read in (
-    lambda: StudyInputs("endless").groups(),
-    lambda: StudyInputs("lines").groups(),
-    lambda: StudyInputs(table="zipped").groups(),
-    lambda: list(next(iter(StudyInputs(lists="endless").groups())).lists),
+    lambda: groups_of(genes="endless"),
+    lambda: groups_of(genes="lines"),
+    lambda: groups_of(table="zipped"),
+    lambda: list(groups_of(lists="endless")[0].lists),
     lambda: read_id_map("endless"),
     lambda: read_id_map("lines"),
     lambda: ontosift.prepare("o", "endless"),
@@ -62,7 +64,10 @@ for read in (
         resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 
     done = subprocess.run(
-        [sys.executable, "-c", code], preexec_fn=cap, capture_output=True, text=True
+        [sys.executable, "-c", code, Path(__file__).parents[1]],
+        preexec_fn=cap,
+        capture_output=True,
+        text=True,
     )
     assert (done.returncode, done.stderr) == (0, "")
     assert ["the limit of" in line for line in done.stdout.splitlines()] == [True] * 9

@@ -14,9 +14,7 @@ from ontosift import DataError
 from ontosift.index.id_mapping import with_id_maps
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.readers.id_maps import read_id_map
-from ontosift.studies.inputs import StudyInputs
-from ontosift.studies.list_files import read_gene_ids
-from small_files import pairs, write
+from small_files import groups_of, pairs, write
 
 
 @pytest.fixture(scope="module")
@@ -96,12 +94,13 @@ def test_gpi(formats, name, first):
 
 @pytest.mark.parametrize("name", ["goatools_study.txt", "goatools_population.txt"])
 def test_lists(formats, name):
-    assert read_gene_ids(formats / name) == (formats / name).read_text().split()
+    [group] = groups_of(genes=formats / name)
+    assert group.lists[0].ids == (formats / name).read_text().split()
 
 
 def test_scores(formats):
     frame = pd.read_csv(formats / "gomwu_heats.csv.gz").dropna()
-    [group] = StudyInputs(scores=formats / "gomwu_heats.csv.gz", score_order="high").groups()
+    [group] = groups_of(scores=formats / "gomwu_heats.csv.gz", score_order="high")
     assert group.lists[0].scores == dict(-frame.groupby("gene").logP.max())
 
 
@@ -115,7 +114,7 @@ def test_scores(formats):
 )
 def test_expression_tables(formats, name, gene, padj, fold):
     frame = pd.read_csv(formats / name, index_col=gene).dropna(subset=padj)
-    [group] = StudyInputs(table=formats / name).groups()
+    [group] = groups_of(table=formats / name)
     assert group.background == list(frame.index)
     assert [each.ids for each in group.lists] == [
         list(frame.query(f"{padj} < 0.05 and {fold} {side} 0").index) for side in "><"
@@ -125,8 +124,8 @@ def test_expression_tables(formats, name, gene, padj, fold):
 def test_seurat(formats):
     path = formats / "seurat_FindAllMarkers_mouse.csv.gz"
     with pytest.raises(DataError, match="give --background"):
-        list(StudyInputs(table=path).groups())
-    [group] = StudyInputs(table=path, background="all", name="x").groups()
+        list(groups_of(table=path))
+    [group] = groups_of(table=path, background="all", name="x")
     chosen = pd.read_csv(path, keep_default_na=False).query("p_val_adj < 0.05")
     assert {each.name: each.ids for each in group.lists} == {
         f"x.{cluster}.up": list(part.gene) for cluster, part in chosen.groupby("cluster")

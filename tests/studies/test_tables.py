@@ -11,9 +11,8 @@ from hypothesis import strategies as st
 
 import ontosift
 from ontosift import DataError, OntosiftError
-from ontosift.studies.inputs import StudyInputs
 from ontosift.testing import toy_index
-from small_files import workbook, write
+from small_files import groups_of, workbook, write
 
 INDEX = toy_index()
 
@@ -33,7 +32,7 @@ def studies(table, **options):
     """Each study's genes and background."""
     return {
         each.name: (set(each.ids), group.background == "all" or set(group.background))
-        for group in StudyInputs(table=table, name="x", **options).groups()
+        for group in groups_of(table=table, name="x", **options)
         for each in group.lists
     }
 

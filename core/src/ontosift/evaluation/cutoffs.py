@@ -18,7 +18,8 @@ from ontosift.index.matching import GeneMatcher
 from ontosift.index.model import Index
 from ontosift.index.storage import load_index
 from ontosift.scoring.settings import Settings
-from ontosift.studies.inputs import ScoreOrder, StudyInputs
+from ontosift.studies.options import ScoreOrder, StudyInputs
+from ontosift.studies.reading import read_studies
 
 _RANK_COLUMNS = ["method", "namespace", "term", "name", "cutoff", "genes", "rank"]
 _AGREEMENT_COLUMNS = [
@@ -74,7 +75,7 @@ def robustness(
         gene_column=gene_column,
         score_column=score_column,
     )
-    reading = inputs.groups().settle(GeneMatcher(index), True)
+    reading = read_studies(inputs, GeneMatcher(index), "ks")
     for note in reading.notes:
         logging.getLogger("ontosift").info(note)
     [group] = reading.groups

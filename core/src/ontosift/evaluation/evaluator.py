@@ -27,7 +27,7 @@ from ontosift.index.model import Index
 from ontosift.index.storage import load_index
 from ontosift.scoring.settings import Settings
 from ontosift.simulation.simulator import background_mask
-from ontosift.studies.inputs import Genes
+from ontosift.studies.options import Genes
 
 log = logging.getLogger("ontosift")
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ontosift.base.errors import DataError
+from ontosift.base.naming import named
 from ontosift.files.opening import StrPath
 from ontosift.files.tables import cell_at
 
@@ -20,7 +21,7 @@ def gmt_rows(lines: Iterable[str], path: StrPath) -> Iterator[tuple[str, str, li
         if "\t" not in line:
             raise DataError(
                 f"{path}, line {number}: not a GMT line (a name, a description and genes, "
-                "between tabs); for one gene on each line, use --genes"
+                f"between tabs); for one gene on each line, use {named('genes')}"
             )
         genes = cells[2:]
         yield cells[0], cell_at(cells, 1), genes if all(genes) else list(filter(None, genes))

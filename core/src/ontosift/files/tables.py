@@ -16,12 +16,13 @@ from typing import TYPE_CHECKING, Any
 
 from ontosift.base import limits
 from ontosift.base.errors import DataError, UsageError
+from ontosift.base.naming import named
 from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Row = tuple[int, list[str]]  # a line's number, and its cells up to the last filled one
+NumberedCells = tuple[int, list[str]]  # a line's number, and its cells up to the last filled one
 
 HEAD_ROWS = 500
 TITLE_ROWS = 100  # how far down a header may be
@@ -37,11 +38,11 @@ class Table:
     """`head` holds the first filled rows, by which a layout is told; `rest` streams the others."""
 
     source: str
-    head: list[Row]
-    rest: Iterator[Row]
+    head: list[NumberedCells]
+    rest: Iterator[NumberedCells]
     separator: str = "\t"
 
-    def rows(self, start: int = 0) -> Iterator[Row]:
+    def rows(self, start: int = 0) -> Iterator[NumberedCells]:
         return chain(self.head[start:], self.rest)
 
     def find_row(self, test: Callable[[list[str]], object]) -> int | None:
@@ -121,7 +122,9 @@ def _has_header(lines: Sequence[str]) -> bool:
     return "|" in lines[0] and not re.search(r"\|\W*\d|\d{3}", lines[0])
 
 
-def _split(lines: Iterator[tuple[int, str]], separator: str, path: StrPath) -> Iterator[Row]:
+def _split(
+    lines: Iterator[tuple[int, str]], separator: str, path: StrPath
+) -> Iterator[NumberedCells]:
     if not separator:
         for number, line in lines:
             yield number, [line.strip(_PADDING + '",;')]
@@ -142,7 +145,7 @@ def _split(lines: Iterator[tuple[int, str]], separator: str, path: StrPath) -> I
         yield number, cells
 
 
-def _table(source: str, rows: Iterable[Row], separator: str = "\t") -> Table:
+def _table(source: str, rows: Iterable[NumberedCells], separator: str = "\t") -> Table:
     rest = _trimmed(rows)
     head, cell_count = [], 0
     for row in islice(rest, HEAD_ROWS):
@@ -156,7 +159,7 @@ def _table(source: str, rows: Iterable[Row], separator: str = "\t") -> Table:
     return Table(source, head, rest, separator)
 
 
-def _trimmed(rows: Iterable[Row]) -> Iterator[Row]:
+def _trimmed(rows: Iterable[NumberedCells]) -> Iterator[NumberedCells]:
     for number, raw in rows:
         cells = [cell.strip(_PADDING) for cell in raw]
         while cells and not cells[-1]:
@@ -185,7 +188,7 @@ def workbook_table(
     if len(fitting) > 1:
         raise DataError(
             f"{path}: the sheets {listed(fitting)} could each be meant; save one as a file of "
-            "its own or, for --table, --genes and --scores, name it with --sheet"
+            f"its own or, if it has the genes of interest, name it with {named('sheet')}"
         )
     return tables[fitting[0]] if fitting else _table(str(path), ())
 
@@ -237,13 +240,13 @@ def column_number(table: Table, titles: Sequence[str], wanted: str, option: str)
             return found[0]
         if found:
             raise UsageError(
-                f"{table.source} has several columns {wanted!r}; give {option} a number"
+                f"{table.source} has several columns {wanted!r}; give {named(option)} a number"
             )
     width = max((len(cells) for _, cells in table.head), default=0)
     if re.fullmatch(r"[0-9]{1,9}", wanted) and 1 <= int(wanted) <= width:
         return int(wanted) - 1
     has = f"{listed(filter(None, titles))}" if any(titles) else f"{width} columns and no header"
-    raise UsageError(f"{option}: {table.source} has no column {wanted!r}; it has {has}")
+    raise UsageError(f"{named(option)}: {table.source} has no column {wanted!r}; it has {has}")
 
 
 def cell_at(cells: Sequence[str], column: int) -> str:

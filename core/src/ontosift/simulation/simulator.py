@@ -26,7 +26,8 @@ from ontosift.simulation.scenarios import (
 )
 from ontosift.studies.background import Background
 from ontosift.studies.gene_lists import ALL
-from ontosift.studies.inputs import Genes, StudyInputs
+from ontosift.studies.options import Genes
+from ontosift.studies.reading import read_background
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,8 +49,8 @@ class Simulation(NamedTuple):
 def background_mask(index: Index, background: Genes) -> Mask:
     """The index's genes that `enrich` takes for this background."""
     matcher = GeneMatcher(index)
-    [group] = StudyInputs(lists={}, background=background).groups().settle(matcher, False).groups
-    return Background(index, matcher, group.background).mask
+    ids, _ = read_background(background, matcher)
+    return Background(index, matcher, ids).mask
 
 
 class Simulator:

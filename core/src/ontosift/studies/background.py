@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from itertools import compress
-from typing import Literal
 
 import numpy as np
 
 from ontosift.base.arrays import Ints, Mask
 from ontosift.base.errors import DataError
+from ontosift.base.naming import named
 from ontosift.index.matching import GeneMatcher, How, Match
 from ontosift.index.model import Index
-from ontosift.studies.gene_lists import GeneList
+from ontosift.studies.gene_lists import BackgroundIds, GeneList
 
 
 class Fate(IntEnum):
@@ -81,7 +81,7 @@ class Background:
         self,
         index: Index,
         matcher: GeneMatcher,
-        ids: Sequence[str] | Literal["all"],
+        ids: BackgroundIds,
         *,
         keep_unknown: bool = False,
     ) -> None:
@@ -152,7 +152,7 @@ def check_known(index: Index, what: str, known: int, total: int, examples: Seque
         raise DataError(
             f"only {known:,} of the {total:,} ids of {what} are in the index: it has ids such as "
             f"{', '.join(repr(id_[:30]) for id_ in examples[:3])}, and the index "
-            f"{', '.join(map(repr, ours))}; check the species, or give --id-map"
+            f"{', '.join(map(repr, ours))}; check the species, or give {named('id_map')}"
         )
 
 

@@ -1,13 +1,18 @@
 """Tables of differential expression, as DESeq2, edgeR, limma, Seurat and scanpy write them."""
 
+from __future__ import annotations
+
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ontosift.base.arrays import Floats
 from ontosift.base.errors import DataError
+from ontosift.base.naming import named
 from ontosift.files.columns import (
     ADJUSTED_P_TITLES,
     RAW_P_TITLES,
@@ -18,8 +23,14 @@ from ontosift.files.columns import (
     titled,
     to_number,
 )
-from ontosift.files.tables import Table, cell_at, column_number, listed
-from ontosift.studies.gene_lists import GeneColumns
+from ontosift.files.opening import StrPath
+from ontosift.files.tables import Table, cell_at, column_number, frame_table, listed, open_table
+from ontosift.index.matching import GeneMatcher
+from ontosift.studies.gene_columns import GeneColumns
+from ontosift.studies.options import StudyInputs
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _FOLD_TITLES = ["log2foldchange", "logfc", "avglog2?fc", "log2fc|logfoldchanges?|lfc"]
 _CLUSTER_TITLES = ["cluster(id)?", "celltype|group|contrast|comparison"]
@@ -29,20 +40,11 @@ _LOOSE_FOLD = r"(?!.*(se|stderr|error)$).*(log2?(fc|fold|ratio)|foldchange).*|fc
 _GALAXY_TITLES = ["gene", "baseMean", "log2FoldChange", "lfcSE", "stat", "pvalue", "padj"]
 
 
-@dataclass(frozen=True)
-class ColumnNames:
-    """The columns that the user named, by title or by number from 1."""
-
-    gene: str | None = None
-    padj: str | None = None
-    lfc: str | None = None
-    cluster: str | None = None
-
-
 @dataclass(frozen=True, eq=False)
 class Expression:
     """The columns that matter, for every row. A missing number is NaN."""
 
+    source: str
     genes: GeneColumns
     padj: Floats
     p: Floats | None
@@ -52,52 +54,66 @@ class Expression:
     from_seurat: bool
 
 
-def has_p_values(table: Table) -> bool:
-    return _header_row(table, ColumnNames()) is not None or _galaxy_start(table) is not None
+def read_expression(
+    given: StrPath | pd.DataFrame, inputs: StudyInputs, matcher: GeneMatcher
+) -> Expression:
+    if not isinstance(given, str | os.PathLike):
+        return _read(frame_table(given), inputs, matcher)
+    with open_table(given, inputs.sheet, _has_p_values) as table:
+        return _read(table, inputs, matcher)
 
 
-def read_expression(table: Table, names: ColumnNames, *, needs_fold: bool) -> Expression:
-    titles, start = _layout(table, names)
+def _has_p_values(table: Table) -> bool:
+    return _header_row(table, None) is not None or _galaxy_start(table) is not None
+
+
+def _read(table: Table, inputs: StudyInputs, matcher: GeneMatcher) -> Expression:
+    needs_fold = bool(inputs.lfc_cutoff) or not inputs.pool_directions
+    titles, start = _layout(table, inputs.padj_column)
     if start == len(table.head):
         raise DataError(f"{table.source}: the table has a header and no rows")
     shown = titles if titles is not _GALAXY_TITLES else []
 
-    def find(name: str | None, option: str, exact: Sequence[str], loose: str) -> int | None:
-        if name is not None:
+    def find(option: str, exact: Sequence[str], loose: str) -> int | None:
+        if (name := getattr(inputs, option)) is not None:
             return column_number(table, titles, name, option)
         for pattern in (*exact, loose):
             found = titled(titles, [pattern])
             if len(found) == 1:
                 return found[0]
-            if found and (needs_fold or option != "--lfc-column"):
+            if found and (needs_fold or option != "lfc_column"):
                 rivals = listed(titles[column] for column in found)
-                raise DataError(f"{table.source}: {rivals} could each be meant; give {option}")
+                raise DataError(
+                    f"{table.source}: {rivals} could each be meant; give {named(option)}"
+                )
         return None
 
-    padj = find(names.padj, "--padj-column", ADJUSTED_P_TITLES, _LOOSE_ADJUSTED_P)
+    padj = find("padj_column", ADJUSTED_P_TITLES, _LOOSE_ADJUSTED_P)
     if padj is None:
         has = f"it has {listed(titles)}" if titles else "it has no header that names one"
         raise DataError(
             f"{table.source}: no column of adjusted p-values found ({has}); name it with "
-            "--padj-column or, for a plain list, use --genes"
+            f"{named('padj_column')} or, for a plain list, use {named('genes')}"
         )
     raw = titled(titles, RAW_P_TITLES)
     wanted = {
         "padj": padj,
         "p": raw[0] if len(raw) == 1 else None,
-        "lfc": find(names.lfc, "--lfc-column", _FOLD_TITLES, _LOOSE_FOLD),
+        "lfc": find("lfc_column", _FOLD_TITLES, _LOOSE_FOLD),
         "cluster": next(iter(titled(titles, _CLUSTER_TITLES)), None)
-        if names.cluster is None
-        else column_number(table, titles, names.cluster, "--cluster-column"),
+        if inputs.cluster_column is None
+        else column_number(table, titles, inputs.cluster_column, "cluster_column"),
     }
-    if names.gene is None:
+    if inputs.gene_column is None:
         genes = gene_columns(table, titles, start)
         genes = {label(shown, c): c for c in genes.values() if c not in wanted.values()}
     else:
-        column = column_number(table, titles, names.gene, "--gene-column")
+        column = column_number(table, titles, inputs.gene_column, "gene_column")
         genes = {label(shown, column): column}
     if not genes:
-        raise DataError(f"{table.source}: no column of gene ids found; name it with --gene-column")
+        raise DataError(
+            f"{table.source}: no column of gene ids found; name it with {named('gene_column')}"
+        )
     used = {role: column for role, column in wanted.items() if column is not None}
     lines, cells = _columns(table, shown, start, {*used.values(), *genes.values()})
     labels = {role: None if c is None else label(shown, c) for role, c in wanted.items()}
@@ -109,16 +125,21 @@ def read_expression(table: Table, names: ColumnNames, *, needs_fold: bool) -> Ex
     if (wrong := np.flatnonzero((values["padj"] < 0) | (values["padj"] > 1))).size:
         raise DataError(
             f"{table.source}, line {lines[wrong[0]]}: {cells[padj][wrong[0]]} in "
-            f"{labels['padj']!r} is no p-value; name the right column with --padj-column"
+            f"{labels['padj']!r} is no p-value; name the right column with {named('padj_column')}"
         )
     clusters = cells[used["cluster"]] if "cluster" in used else None
-    if clusters and names.cluster is None and not plain(labels["cluster"] or "").startswith("clu"):
+    if (
+        clusters
+        and inputs.cluster_column is None
+        and not plain(labels["cluster"] or "").startswith("clu")
+    ):
         ids = cells[next(iter(genes.values()))]
         # Such a column splits the table only if it is what tells a gene's rows apart.
         if len(set(zip(ids, clusters, strict=True))) < 1.1 * len(set(ids)):
             clusters = labels["cluster"] = None
     return Expression(
-        GeneColumns(table.source, {name: cells[column] for name, column in genes.items()}),
+        table.source,
+        GeneColumns({name: cells[column] for name, column in genes.items()}, matcher),
         values["padj"],
         values.get("p"),
         _as_log2(values["lfc"], cell_at(titles, used["lfc"])) if "lfc" in used else None,
@@ -128,11 +149,11 @@ def read_expression(table: Table, names: ColumnNames, *, needs_fold: bool) -> Ex
     )
 
 
-def _layout(table: Table, names: ColumnNames) -> tuple[list[str], int]:
+def _layout(table: Table, padj_column: str | None) -> tuple[list[str], int]:
     """The titles, and the place of the first row of genes."""
     if not table.head:
         raise DataError(f"{table.source}: the table is empty")
-    if (header := _header_row(table, names)) is not None:
+    if (header := _header_row(table, padj_column)) is not None:
         return table.titles(header), header + 1
     if (start := _galaxy_start(table)) is not None:
         return _GALAXY_TITLES, start
@@ -144,11 +165,11 @@ def _has_number(cells: list[str]) -> bool:
     return len(cells) > 1 and any(cell and to_number(cell) is not None for cell in cells)
 
 
-def _header_row(table: Table, names: ColumnNames) -> int | None:
+def _header_row(table: Table, padj_column: str | None) -> int | None:
     """The last row above the numbers that names a p-value: a title may mention one too."""
     patterns = [*ADJUSTED_P_TITLES, *RAW_P_TITLES, _LOOSE_ADJUSTED_P]
-    if names.padj and not names.padj.isdecimal():
-        patterns.append(re.escape(plain(names.padj)))
+    if padj_column and not padj_column.isdecimal():
+        patterns.append(re.escape(plain(padj_column)))
 
     def is_header(cells: list[str]) -> bool:
         mostly_text = 2 * sum(bool(c) and to_number(c) is not None for c in cells) < len(cells)

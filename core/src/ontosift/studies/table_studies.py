@@ -1,63 +1,53 @@
 """From a table of differential expression to studies: up and down, in each cluster."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
 from ontosift.base.arrays import Floats, Mask
 from ontosift.base.errors import DataError, UsageError
+from ontosift.base.naming import named
 from ontosift.studies.expression import Expression
-from ontosift.studies.gene_lists import GeneList, ListGroup, Reading
+from ontosift.studies.gene_lists import BackgroundIds, GeneList, ListGroup, Reading, TableReading
+from ontosift.studies.inputs import study_name
+from ontosift.studies.options import StudyInputs
 
 _SIGNS = {"up": 1, "down": -1}
 
 
-@dataclass(frozen=True)
-class TableRules:
-    """Which genes are a study. With `ranked`, each study also scores all genes."""
-
-    name: str
-    padj_cutoff: float
-    lfc_cutoff: float
-    pool_directions: bool
-    ranked: bool
-
-
 def table_studies(
-    table: Expression,
-    gene_column: str,
-    background: Sequence[str] | Literal["all"] | None,
-    rules: TableRules,
+    table: Expression, inputs: StudyInputs, background: BackgroundIds, *, ranked: bool
 ) -> Reading:
     """The tested genes are the background, unless one is given. A ranking has only its own."""
-    source = table.genes.source
-    ids = np.array(table.genes.columns[gene_column], object)
+    source, given = table.source, inputs.background is not None
+    ids = np.array(table.genes.ids, object)
     tested = ~np.isnan(table.padj) & (ids != "")
     if not tested.any():
         raise DataError(f"{source}: no gene has a value in {table.labels['padj']!r}")
-    if table.lfc is None and rules.lfc_cutoff:
-        raise UsageError(f"{source}: --lfc-cutoff needs fold changes; give --lfc-column")
-    if (background is None or rules.ranked) and (sign := _sign_of_filtering(table, tested)):
+    if table.lfc is None and inputs.lfc_cutoff:
+        raise UsageError(
+            f"{source}: {named('lfc_cutoff')} needs fold changes; give {named('lfc_column')}"
+        )
+    if (not given or ranked) and (sign := _sign_of_filtering(table, tested)):
         mend = (
-            "--statistic ks needs every tested gene"
-            if rules.ranked
-            else "give --background: a file of all genes that were measured, or the word 'all'"
+            f"{named('statistic', 'ks')} needs every tested gene"
+            if ranked
+            else f"give {named('background')}: a file of all genes that were measured, "
+            "or the word 'all'"
         )
         raise DataError(f"{source} holds only selected genes ({sign}); {mend}")
 
-    chosen = tested & (table.padj < rules.padj_cutoff)
+    chosen = tested & (table.padj < inputs.padj_cutoff)
     directions: dict[str, Mask] = {"": chosen}
     if table.lfc is not None:
-        if rules.lfc_cutoff:
-            chosen &= np.abs(table.lfc) >= rules.lfc_cutoff
-        if not rules.pool_directions:
+        if inputs.lfc_cutoff:
+            chosen &= np.abs(table.lfc) >= inputs.lfc_cutoff
+        if not inputs.pool_directions:
             sides = {name: sign * table.lfc > 0 for name, sign in _SIGNS.items()}
             # Markers are often only those that go up.
             directions = {name: chosen & side for name, side in sides.items() if side.any()}
             directions = directions or {"": chosen}
-    scores = {name: _scores(table, name) for name in directions} if rules.ranked else {}
+    scores = {name: _scores(table, name) for name in directions} if ranked else {}
 
     rows_of: dict[str, list[int]] = {}
     for row in np.flatnonzero(tested).tolist():
@@ -72,7 +62,7 @@ def table_studies(
         rows = np.array(members)
         lists = [
             GeneList(
-                ".".join(filter(None, [rules.name, cluster, direction])),
+                ".".join(filter(None, [study_name(inputs), cluster, direction])),
                 ids[rows[in_study[rows]]].tolist(),
                 best_scores(ids[rows].tolist(), scores[direction][rows].tolist())
                 if scores
@@ -80,25 +70,28 @@ def table_studies(
             )
             for direction, in_study in directions.items()
         ]
-        own = list(dict.fromkeys(ids[rows])) if apart or rules.ranked else everyone
-        groups.append(ListGroup(lists, own if background is None else background))
-    if not rules.ranked and (background is not None or not apart):
+        own = list(dict.fromkeys(ids[rows])) if apart or ranked else everyone
+        groups.append(ListGroup(lists, background if given else own))
+    if not ranked and (given or not apart):
         groups = [
             ListGroup([each for group in groups for each in group.lists], groups[0].background)
         ]
 
-    record = {
-        "gene_column": gene_column,
-        **{f"{role}_column": title for role, title in table.labels.items()},
-        "padj_cutoff": rules.padj_cutoff,
-        "lfc_cutoff": rules.lfc_cutoff,
-        "pool_directions": "" in directions,
-        "background": "tested genes" if background is None else "given",
-        "rows": len(ids),
-        "tested": int(tested.sum()),
-        "selected": int(chosen.sum()),
-    }
-    return Reading(groups, _describe(table, gene_column, rules, tested, chosen), {"table": record})
+    described = TableReading(
+        gene_column=table.genes.chosen,
+        padj_column=table.labels["padj"] or "",
+        p_column=table.labels["p"],
+        lfc_column=table.labels["lfc"],
+        cluster_column=table.labels["cluster"],
+        padj_cutoff=inputs.padj_cutoff,
+        lfc_cutoff=inputs.lfc_cutoff,
+        pool_directions="" in directions,
+        background="given" if given else "tested genes",
+        rows=len(ids),
+        tested=int(tested.sum()),
+        selected=int(chosen.sum()),
+    )
+    return Reading(groups, _notes(described, ranked), described)
 
 
 def best_scores(ids: Sequence[str], scores: Sequence[float]) -> dict[str, float]:
@@ -135,22 +128,19 @@ def _sign_of_filtering(table: Expression, tested: Mask) -> str:
     return ""
 
 
-def _describe(
-    table: Expression, gene_column: str, rules: TableRules, tested: Mask, chosen: Mask
-) -> list[str]:
-    labels = table.labels
+def _notes(table: TableReading, ranked: bool) -> list[str]:
     roles = {
-        "genes": gene_column,
-        "adjusted p": labels["padj"],
-        "fold changes": labels["lfc"],
-        "clusters": labels["cluster"],
-        "ranks": (labels["p"] or labels["padj"]) if rules.ranked else None,
+        "genes": table.gene_column,
+        "adjusted p": table.padj_column,
+        "fold changes": table.lfc_column,
+        "clusters": table.cluster_column,
+        "ranks": (table.p_column or table.padj_column) if ranked else None,
     }
     taken = ", ".join(f"{role} from {title!r}" for role, title in roles.items() if title)
-    rule = f"adjusted p < {rules.padj_cutoff:g}"
-    if rules.lfc_cutoff:
-        rule += f" and |log2 fold change| >= {rules.lfc_cutoff:g}"
+    rule = f"adjusted p < {table.padj_cutoff:g}"
+    if table.lfc_cutoff:
+        rule += f" and |log2 fold change| >= {table.lfc_cutoff:g}"
     return [
         f"Table: {taken}.",
-        f"  {tested.sum():,} of {len(tested):,} rows were tested; {chosen.sum():,} have {rule}.",
+        f"  {table.tested:,} of {table.rows:,} rows were tested; {table.selected:,} have {rule}.",
     ]

@@ -100,10 +100,10 @@ def term_table_rows(
     titles, start = _header(table, finder, [gene_column, term_column])
     gene_at = _gene_column(table, titles, start, finder)
     if gene_column is not None:
-        gene_at = column_number(table, titles, gene_column, "--annotation-gene-column")
+        gene_at = column_number(table, titles, gene_column, "annotation_gene_column")
     only = None
     if term_column is not None:
-        only = column_number(table, titles, term_column, "--annotation-term-column")
+        only = column_number(table, titles, term_column, "annotation_term_column")
     # A term's definition may cite other terms.
     skipped = {gene_at, *titled(titles, [r".*(definition|comment|withfrom|extension).*"])}
     bare_at, evidence_at, qualifier_at = (
