@@ -1,16 +1,12 @@
-"""What a request's inputs say before any is read: the test, the files and the study's name."""
+"""What a request's inputs say before any is read: the test and the study's name."""
 
-import math
-import os
 import re
 from pathlib import Path
 
 from ontosift.base.errors import UsageError
 from ontosift.base.naming import named
-from ontosift.files.opening import StrPath
 from ontosift.scoring.settings import Statistic
-from ontosift.studies.gene_lists import ALL
-from ontosift.studies.options import Genes, StudyInputs
+from ontosift.studies.options import StudyInputs
 
 _ROLES = ("table", "lists", "genes", "scores")
 _TABLE_OPTIONS = (
@@ -30,10 +26,6 @@ def choose_statistic(inputs: StudyInputs, asked: Statistic | None) -> Statistic:
     if len(given) > 1 and given != ["genes", "scores"]:
         raise UsageError(f"{named(given[0])} cannot be combined with {named(given[1])}")
     if inputs.table is not None:
-        if not 0 < inputs.padj_cutoff <= 1 or not 0 <= inputs.lfc_cutoff < math.inf:
-            raise UsageError(
-                f"{named('padj_cutoff')} must be above 0 and at most 1; {named('lfc_cutoff')} >= 0"
-            )
         return asked or "fisher"
     for option in _TABLE_OPTIONS:
         if getattr(inputs, option) != getattr(StudyInputs, option):
@@ -57,24 +49,9 @@ def choose_statistic(inputs: StudyInputs, asked: Statistic | None) -> Statistic:
     return "ks" if scored else "fisher"
 
 
-def input_files(inputs: StudyInputs) -> dict[str, StrPath]:
-    """The inputs that are files, by their role."""
-    roles = ("genes", "lists", "scores", "table", "background", "subset")
-    given = {role: getattr(inputs, role) for role in roles}
-    if is_all(inputs.background):
-        del given["background"]
-    if inputs.subset is not None and not os.path.isfile(inputs.subset):  # noqa: PTH113
-        del given["subset"]
-    return {role: path for role, path in given.items() if isinstance(path, str | os.PathLike)}
-
-
 def study_name(inputs: StudyInputs) -> str:
-    files = input_files(inputs)
+    files = inputs.files()
     source = files.get("genes") or files.get("scores") or files.get("table")
     if inputs.name is not None or source is None:
         return inputs.name or "study"
     return Path(re.sub(r"\.(gz|bz2|xz|zst)$", "", Path(source).name)).stem
-
-
-def is_all(background: Genes | None) -> bool:
-    return isinstance(background, str) and background == ALL

@@ -12,7 +12,7 @@ from ontosift.index.matching import GeneMatcher
 from ontosift.scoring.settings import Statistic
 from ontosift.studies.expression import read_expression
 from ontosift.studies.gene_lists import ALL, BackgroundIds, GeneList, ListGroup, Reading
-from ontosift.studies.inputs import is_all, study_name
+from ontosift.studies.inputs import study_name
 from ontosift.studies.list_files import read_gene_file, read_gmt
 from ontosift.studies.options import Genes, StudyInputs
 from ontosift.studies.score_files import ScoreColumn, is_p_value_title, read_score_file
@@ -38,7 +38,7 @@ def read_studies(inputs: StudyInputs, matcher: GeneMatcher, statistic: Statistic
 
 def read_background(given: Genes | None, matcher: GeneMatcher) -> tuple[BackgroundIds, list[str]]:
     """The measured genes, and notes on how they were read."""
-    if given is None or is_all(given):
+    if given is None or (isinstance(given, str) and given == ALL):
         return ALL, []
     if isinstance(given, str | os.PathLike):
         return read_gene_file(given, matcher)
