@@ -15,14 +15,17 @@ if TYPE_CHECKING:
     from ontosift.base.errors import PluginError as PluginError
     from ontosift.base.errors import UsageError as UsageError
     from ontosift.base.kernels.jit import kernel as kernel
+    from ontosift.base.naming import Naming as Naming
     from ontosift.base.naming import named as named
-    from ontosift.base.naming import naming_options as naming_options
+    from ontosift.base.naming import named_command as named_command
+    from ontosift.base.naming import using_names as using_names
     from ontosift.base.option_groups import OptionGroup as OptionGroup
     from ontosift.base.option_groups import options_in as options_in
     from ontosift.base.options import Option as Option
     from ontosift.base.options import option as option
     from ontosift.base.rows import Rows as Rows
     from ontosift.enrichment.api import enrich as enrich
+    from ontosift.enrichment.precompile import compile_methods as compile_methods
     from ontosift.evaluation.cutoffs import Robustness as Robustness
     from ontosift.evaluation.cutoffs import robustness as robustness
     from ontosift.evaluation.evaluator import Evaluation as Evaluation
@@ -50,6 +53,7 @@ if TYPE_CHECKING:
     from ontosift.scoring.plugins import get_method as get_method
     from ontosift.scoring.plugins import list_methods as list_methods
     from ontosift.scoring.plugins import make_method as make_method
+    from ontosift.scoring.plugins import method_names as method_names
     from ontosift.scoring.settings import DEFAULT_METHOD as DEFAULT_METHOD
     from ontosift.scoring.settings import MethodOptions as MethodOptions
     from ontosift.scoring.settings import Settings as Settings
@@ -61,7 +65,8 @@ if TYPE_CHECKING:
     from ontosift.studies.options import StudyInputs as StudyInputs
 
 _EXPORTS = {
-    "base.naming": ["named", "naming_options"],
+    "base.naming": ["Naming", "named", "named_command", "using_names"],
+    "enrichment.precompile": ["compile_methods"],
     "enrichment.api": ["enrich"],
     "base.errors": ["DataError", "OntosiftError", "PluginError", "UsageError"],
     "evaluation.cutoffs": ["Robustness", "robustness"],
@@ -74,7 +79,7 @@ _EXPORTS = {
     "base.kernels.jit": ["kernel"],
     "scoring.kernels.stats": ["TermTest", "fisher_log_p", "log_p_without"],
     "base.options": ["Option", "option"],
-    "scoring.plugins": ["Plugin", "get_method", "list_methods", "make_method"],
+    "scoring.plugins": ["Plugin", "get_method", "list_methods", "make_method", "method_names"],
     "index.preparation": ["prepare"],
     "reporting.report": ["Report", "report"],
     "results.columns": ["read_results"],

@@ -12,8 +12,9 @@ from importlib import import_module
 
 import click
 
-from ontosift import OntosiftError, UsageError, __version__, naming_options
+from ontosift import OntosiftError, UsageError, __version__, using_names
 from ontosift_tools import commands
+from ontosift_tools.names import NAMINGS
 
 _COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
 
@@ -41,8 +42,9 @@ def ontosift() -> None:
 
 def main(args: Sequence[str]) -> int:
     """Run a command line and return its exit code: 1 for bad data, 2 for bad usage."""
+    naming = NAMINGS.get(os.environ.get("ONTOSIFT_PLATFORM", ""), NAMINGS["shell"])
     try:
-        with _messages_on_stderr(), naming_options(_as_flag):
+        with _messages_on_stderr(), using_names(naming):
             return ontosift.main(list(args), "ontosift", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message(), err=True)
@@ -70,10 +72,6 @@ def run() -> None:
     code = main(sys.argv[1:])
     gc.freeze()
     sys.exit(code)
-
-
-def _as_flag(option: str, value: object) -> str:
-    return f"--{option.replace('_', '-')}" + ("" if value is None else f" {value}")
 
 
 def _fail(message: str, code: int) -> int:

@@ -5,16 +5,12 @@ from typing import Any, TypeVar
 
 import click
 
-from ontosift import Option, OptionGroup, naming_options, options_in
+from ontosift import Option, OptionGroup, options_in, using_names
+from ontosift_tools.names import NAMINGS, Flag, as_flag
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 _METAVARS: dict[type | None, str] = {bool: "true|false", int: "N", float: "NUMBER", str: "TEXT"}
-
-
-def as_flag(name: str, value: object = None) -> str:
-    """`--min-size` for `min_size`."""
-    return f"--{name.replace('_', '-')}" + ("" if value is None else f" {value}")
 
 
 def flags(
@@ -34,7 +30,7 @@ def described(option: Option) -> dict[str, Any]:
     """The option's line in `--help`."""
     kind = "FILE" if option.file else "A,B,..." if option.many else _METAVARS.get(option.type)
     default = ",".join(map(str, option.default)) if option.many else option.default
-    with naming_options(as_flag):
+    with using_names(NAMINGS["shell"]):
         text = option.description
     if not option.default_text and default not in (None, "") and default is not False:
         text += f"  [default: {default}]"
@@ -55,6 +51,8 @@ def _flag(option: Option, required: bool) -> Callable[[_Command], _Command]:
     return click.option(
         *(["-o"] if option.name == "output" else []),
         as_flag(option.name),
+        cls=Flag,
+        declared=option,
         is_flag=is_switch,
         multiple=is_repeated,
         required=required,

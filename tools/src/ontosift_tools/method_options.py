@@ -1,11 +1,13 @@
 """Flags for the methods' own options, made from their declarations."""
 
+from contextlib import suppress
 from typing import Any
 
 import click
 
-from ontosift import Option
-from ontosift.scoring.plugins import load_plugin, method_names
+from ontosift import Option, PluginError, get_method, method_names
+from ontosift_tools.flags import described
+from ontosift_tools.names import as_flag
 
 _GIVEN = "ontosift.method_options"
 _ARGUMENTS = "ontosift.arguments"
@@ -13,7 +15,7 @@ _ARGUMENTS = "ontosift.arguments"
 
 def flag_for(method: str, option: Option) -> str:
     """`--elim-cutoff` for the option `cutoff` of `elim`."""
-    return f"--{method}-{option.name}".replace("_", "-")
+    return as_flag(f"{method}_{option.name}")
 
 
 def given_method_options() -> dict[str, dict[str, str]]:
@@ -33,10 +35,10 @@ class CommandWithMethods(click.Command):
         args = ctx.meta.get(_ARGUMENTS, [])
         flags = []
         for name in method_names():
-            prefix = f"--{name}-".replace("_", "-")
-            wanted = any(arg.startswith(prefix) or arg in ctx.help_option_names for arg in args)
-            if wanted and (method := load_plugin(name).method):
-                flags += [_flag(name, option) for option in method.options()]
+            prefix = as_flag(f"{name}_")
+            if any(arg.startswith(prefix) or arg in ctx.help_option_names for arg in args):
+                with suppress(PluginError):  # a broken plugin must not break the help
+                    flags += [_flag(name, option) for option in get_method(name).options()]
         return [*super().get_params(ctx), *flags]
 
 
@@ -45,18 +47,5 @@ def _flag(method: str, option: Option) -> click.Option:
         if text is not None:
             given_method_options().setdefault(method, {})[option.name] = text
 
-    types: dict[type | None, list[str]] = {
-        bool: ["true|false"],
-        int: ["INTEGER"],
-        float: ["NUMBER"],
-        str: ["TEXT"],
-        None: [],
-    }
-    default = "" if option.default is None else f"  [default: {option.default}]"
-    return click.Option(
-        [flag_for(method, option)],
-        metavar="|".join([*types[option.type], *option.choices]),
-        help=option.help + default,
-        expose_value=False,
-        callback=keep,
-    )
+    names = [flag_for(method, option)]
+    return click.Option(names, expose_value=False, callback=keep, **described(option))

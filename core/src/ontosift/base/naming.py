@@ -1,29 +1,40 @@
-"""Naming an option in a message as its reader knows it: a keyword, a flag or a form's field."""
+"""Naming an option or a command in a message as its reader knows it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-
-Speller = Callable[[str, object], str]
-
-
-def _as_keyword(option: str, value: object) -> str:
-    return f"{option}=" if value is None else f"{option}={value!r}"
+from typing import NamedTuple
 
 
-_speller: ContextVar[Speller] = ContextVar("speller", default=_as_keyword)
+class Naming(NamedTuple):
+    """One kind of reader's words: Python's, the command line's or a platform's."""
+
+    option: Callable[[str, object], str]  # from the keyword, and a value or None
+    command: Callable[[str], str]
+
+
+_IN_PYTHON = Naming(
+    lambda option, value: f"{option}=" if value is None else f"{option}={value!r}",
+    "ontosift.{}()".format,
+)
+_naming: ContextVar[Naming] = ContextVar("naming", default=_IN_PYTHON)
 
 
 def named(option: str, value: object = None) -> str:
     """The option with this Python keyword, and its value if one is meant, for a message."""
-    return _speller.get()(option, value)
+    return _naming.get().option(option, value)
+
+
+def named_command(command: str) -> str:
+    """A stage such as `prepare`, for a message."""
+    return _naming.get().command(command)
 
 
 @contextmanager
-def naming_options(speller: Speller) -> Iterator[None]:
-    """Inside this, messages name options as `speller` does from a keyword and a value or None."""
-    token = _speller.set(speller)
+def using_names(naming: Naming) -> Iterator[None]:
+    """Inside this, messages use these names."""
+    token = _naming.set(naming)
     try:
         yield
     finally:
-        _speller.reset(token)
+        _naming.reset(token)

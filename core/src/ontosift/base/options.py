@@ -66,6 +66,9 @@ class Option:
         text = self.help + (f"  [default: {self.default_text}]" if self.default_text else "")
         return re.sub(r"`(\w+)(?:=(\w+))?`", lambda found: named(found[1], found[2]), text)
 
+    def choice_label(self, word: str) -> str:
+        return self.choice_labels.get(word, word)
+
     def parse(self, text: str) -> Value:
         """The value that `text` spells, or the text itself for `check` to refuse."""
         if text in self.choices or self.type is None or self.many:

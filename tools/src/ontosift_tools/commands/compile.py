@@ -2,15 +2,15 @@
 
 import click
 
-from ontosift import DataError
+import ontosift
 
 
 @click.command("compile")
 def command() -> None:
     """Compile every installed method now, for an image or a shared install."""
-    from ontosift.enrichment.precompile import compile_methods
-
-    folder = compile_methods()
+    folder = ontosift.compile_methods()
     if folder is None:
-        raise DataError("no folder can keep the compiled code; set NUMBA_CACHE_DIR to one of yours")
+        raise ontosift.DataError(
+            "no folder can keep the compiled code; set NUMBA_CACHE_DIR to one of yours"
+        )
     click.echo(f"The compiled code is in {folder}", err=True)

@@ -2,8 +2,7 @@
 
 import click
 
-from ontosift import list_methods
-from ontosift.scoring.settings import DEFAULT_METHOD
+from ontosift import DEFAULT_METHOD, list_methods
 from ontosift_tools.method_options import flag_for
 
 
