@@ -1,6 +1,7 @@
 """Input past a limit is refused within a cap on memory and time; damaged input never crashes."""
 
 import gzip
+import os
 import resource
 import subprocess
 import sys
@@ -36,8 +37,6 @@ def test_oversized_files_are_refused_under_a_cap():
     data[place : place + 4] = (3 * 10**9).to_bytes(4, "little")
     write("zipped", bytes(data))
     code = """
-import sys
-sys.path.append(sys.argv[1])
 import ontosift
 from small_files import groups_of
 from ontosift.index.readers.id_maps import read_id_map
@@ -64,7 +63,8 @@ for read in (
         resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 
     done = subprocess.run(
-        [sys.executable, "-c", code, Path(__file__).parents[1]],
+        [sys.executable, "-c", code],
+        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])},
         preexec_fn=cap,
         capture_output=True,
         text=True,

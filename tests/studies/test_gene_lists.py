@@ -125,7 +125,7 @@ def test_keep_unannotated_counts_every_measured_gene():
 
 def test_a_tenth_of_the_ids_must_be_known(index):
     strangers = [f"ENSMUSG{i:011d}" for i in range(40)]
-    with pytest.raises(DataError, match=r"3 of the 43 .*'ENSMUSG00000000000'.*'EGFR'.*--id-map"):
+    with pytest.raises(DataError, match=r"3 of the 43 .*'ENSMUSG00000000000'.*'EGFR'.*id_map="):
         classic(index, [*strangers, *GENES[:3]])
     assert classic(index, [*strangers[:6], *GENES[:3]]).attrs["run"]["totals"]["unknown"] == 6
 
@@ -184,12 +184,12 @@ def test_a_saved_list_is_the_clean_list(index, form):
 
 def test_lists_side_by_side_need_a_choice(index):
     write("list", "up,down\nTP53,EGFR\nBRCA1,MYC\ndl,Dl\n")
-    with pytest.raises(DataError, match=r"hold different genes.*--gene-column"):
+    with pytest.raises(DataError, match=r"hold different genes.*gene_column="):
         classic(index, "list")
     chosen = classic(index, "list", gene_column="down")
     pd.testing.assert_frame_equal(chosen, classic(index, ["EGFR", "MYC", "Dl"]))
     workbook("book", up=[["TP53"], ["BRCA1"]], down=[["EGFR"], ["MYC"]])
-    with pytest.raises(DataError, match=r"'up', 'down' could each be meant.*--sheet"):
+    with pytest.raises(DataError, match=r"'up', 'down' could each be meant.*sheet="):
         classic(index, "book")
     assert classic(index, "book", sheet="down").attrs["run"]["totals"]["used"] == 2
 
@@ -201,13 +201,13 @@ def test_several_ids_on_a_line_are_never_cut_to_the_first():
         ("a, n1, n2\nn3, b, n4\nn5, n6, c\n", 9),
     ):
         assert classic(index, write("list", text)).attrs["run"]["totals"]["ids"] == count
-    with pytest.raises(DataError, match=r"could hold Entrez ids.*--gene-column"):
+    with pytest.raises(DataError, match=r"could hold Entrez ids.*gene_column="):
         classic(index, write("list", "100,101\n102,103\n"))
 
 
 def test_a_whole_table_is_not_taken_for_a_list(index):
     write("list", "gene,padj\nTP53,0.01\nBRCA1,0.9\nEGFR,0.7\n")
-    with pytest.raises(DataError, match="give it as --table"):
+    with pytest.raises(DataError, match="give it as table="):
         classic(index, "list")
 
 
@@ -238,7 +238,7 @@ def test_scores_in_any_form_rank_alike():
     ):
         pd.testing.assert_frame_equal(classic(index, **options), expected)
     assert set(classic(index, scores=series, background=index.genes[100:]).background_size) == {200}
-    with pytest.raises(DataError, match=r"'pvalue', 'other' could each be.*--score-column"):
+    with pytest.raises(DataError, match=r"'pvalue', 'other' could each be.*score_column="):
         classic(index, scores="wide")
 
 

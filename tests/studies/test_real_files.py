@@ -123,7 +123,7 @@ def test_expression_tables(formats, name, gene, padj, fold):
 
 def test_seurat(formats):
     path = formats / "seurat_FindAllMarkers_mouse.csv.gz"
-    with pytest.raises(DataError, match="give --background"):
+    with pytest.raises(DataError, match="give background="):
         list(groups_of(table=path))
     [group] = groups_of(table=path, background="all", name="x")
     chosen = pd.read_csv(path, keep_default_na=False).query("p_val_adj < 0.05")

@@ -146,7 +146,7 @@ def test_markers_need_a_background_which_serves_every_cluster():
     titles = ["p_val", "avg_log2FC", "pct.1", "pct.2", "p_val_adj", "cluster", "gene"]
     markers = pd.DataFrame(rows, [f"{row[-1]}.{row[-2]}" for row in rows], titles)
     for table in (markers, markers.assign(p_val=0.7, p_val_adj=1), markers.drop(columns="pct.1")):
-        with pytest.raises(DataError, match=r"only selected genes.*give --background"):
+        with pytest.raises(DataError, match=r"only selected genes.*give background="):
             classic(table)
     table = classic(markers, background=INDEX.genes[:300])
     sizes = table[["study", "study_size", "background_size"]].drop_duplicates()
@@ -163,24 +163,24 @@ def test_clusters_that_were_tested_apart_have_their_own_backgrounds(deseq2):
 @pytest.mark.parametrize(
     ("change", "options", "message"),
     [
-        (lambda f: f.query("padj < 0.05"), {}, "only selected genes.*--background"),
-        (lambda f: f.query("abs(stat) > 1"), {}, "only selected genes.*--background"),
+        (lambda f: f.query("padj < 0.05"), {}, "only selected genes.*background="),
+        (lambda f: f.query("abs(stat) > 1"), {}, "only selected genes.*background="),
         (
             lambda f: f.query("padj < 0.05"),
             {"statistic": "ks", "background": "all"},
             "every tested",
         ),
-        (lambda f: f.drop(columns="padj"), {}, "no column of adjusted p-values.*--padj-column"),
-        (lambda f: renamed(f, "lfc", "padj_A", "padj_B"), {}, "'padj_A', 'padj_B'.*--padj-column"),
-        (lambda f: renamed(f, "logFC.A", "logFC.B", "FDR"), {}, "'logFC.B'.*--lfc-column"),
-        (lambda f: f.reset_index(drop=True), {}, "no column of gene ids.*--gene-column"),
+        (lambda f: f.drop(columns="padj"), {}, "no column of adjusted p-values.*padj_column="),
+        (lambda f: renamed(f, "lfc", "padj_A", "padj_B"), {}, "'padj_A', 'padj_B'.*padj_column="),
+        (lambda f: renamed(f, "logFC.A", "logFC.B", "FDR"), {}, "'logFC.B'.*lfc_column="),
+        (lambda f: f.reset_index(drop=True), {}, "no column of gene ids.*gene_column="),
         (lambda f: f, {"padj_column": "baseMean"}, "line 2: 50.5 in 'baseMean' is no p-value"),
         (lambda f: f, {"gene_column": "symbol"}, "no column 'symbol'; it has 'baseMean'"),
         (lambda f: f.assign(padj="low"), {}, "line 2: 'low' in 'padj' is not a number"),
         (lambda f: f.assign(padj=np.nan), {}, "no gene has a value in 'padj'"),
         (lambda f: f[["padj"]], {"lfc_cutoff": 1}, "needs fold changes"),
         (lambda f: f[:0], {}, "a header and no rows"),
-        (lambda f: f, {"genes": ["a"]}, "--table cannot be combined with --genes"),
+        (lambda f: f, {"genes": ["a"]}, "table= cannot be combined with genes="),
     ],
 )
 def test_an_unclear_table_names_the_cause(deseq2, change, options, message):
