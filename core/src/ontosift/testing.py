@@ -15,11 +15,13 @@ from typing import ClassVar
 
 import numpy as np
 
+from ontosift.base.arrays import Mask
 from ontosift.index.model import Index
 from ontosift.index.ontology import Term, assemble_ontology
+from ontosift.scoring.checks import FIELD_OF_KIND, checked_scores
 from ontosift.scoring.hookspec import Method, Scorer, Scores
 from ontosift.scoring.plugins import check_declaration, make_method
-from ontosift.scoring.ranking import checked_values, rank_terms
+from ontosift.scoring.ranking import rank_terms
 from ontosift.scoring.settings import Settings
 from ontosift.scoring.study import Study
 from ontosift.scoring.universe import Universe, build_universe
@@ -63,8 +65,8 @@ class MethodContract:
         method = self._method()
         check_declaration(type(method), method.name)
         assert not method.summary().startswith(f"{type(method).__name__}("), "write a docstring"
-        assert method.statistics and set(method.statistics) <= {"fisher", "ks"}
         assert all(option.help for option in method.options())
+        assert all(column.help for column in method.columns)
         assert pickle.loads(pickle.dumps(method)) == method
 
     def test_declaration_loads_no_numerical_library(self) -> None:
@@ -84,11 +86,9 @@ class MethodContract:
             for study in self._studies(
                 universe, [1, 3, 40, universe.gene_count - 1, universe.gene_count]
             ):
-                scores = _score(scorer, study)
-                checked_values(method, scores, universe.term_count)
-                grouped = [term for signal in scores.signals or () for term in signal.terms]
-                assert len(grouped) == len(set(grouped)), "a term is in two signals"
-                assert all(0 <= signal.probability <= 1 for signal in scores.signals or ())
+                genes = self._score(scorer, study).genes
+                for term in range(universe.term_count if genes else 0):
+                    assert genes and set(genes.row(term)) <= set(universe.term_genes.row(term))
 
     def test_a_planted_term_ranks_near_the_top(self) -> None:
         method = self._method()
@@ -96,26 +96,24 @@ class MethodContract:
             planted = int(np.searchsorted(universe.term_sizes, 20))
             mask = np.zeros(universe.gene_count, np.bool_)
             mask[universe.term_genes.row(planted)] = mask[::100] = True
-            for study in self._with_each_statistic(universe, mask):
-                scores = _score(method.prepare(universe), study)
+            for study in self._views(universe, mask):
+                scores = self._score(method.prepare(universe), study)
                 assert planted in rank_terms(method, scores, study, Settings(), None).terms[:3]
 
     def test_scores_depend_only_on_the_genes_and_the_generator(self) -> None:
         method = self._method()
         for universe in self._universes():
             studies = list(self._studies(universe, [30, 80]))
-            alone = [_score(method.prepare(universe), study) for study in studies]
+            alone = [self._score(method.prepare(universe), study) for study in studies]
             scorer = method.prepare(universe)
             renamed = [dataclasses.replace(study, name="another") for study in studies]
-            reruns = [[_score(scorer, study) for study in renamed[::-1]][::-1]]
+            reruns = [[self._score(scorer, study) for study in renamed[::-1]][::-1]]
             if score_batch := getattr(scorer, "score_batch", None):
                 reruns.append(score_batch(studies, [np.random.default_rng(0) for _ in studies]))
             for rerun in reruns:
                 for first, again in zip(alone, rerun, strict=True):
-                    np.testing.assert_array_equal(
-                        checked_values(method, again, universe.term_count),
-                        checked_values(method, first, universe.term_count),
-                    )
+                    field = FIELD_OF_KIND[method.kind]
+                    np.testing.assert_array_equal(getattr(again, field), getattr(first, field))
 
     def _method(self) -> Method:
         return make_method(self.method) if isinstance(self.method, str) else self.method
@@ -128,15 +126,17 @@ class MethodContract:
     def _studies(self, universe: Universe, sizes: Sequence[int]) -> Iterator[Study]:
         for size in sizes:
             mask = np.random.default_rng(size).permutation(universe.gene_count) < size
-            yield from self._with_each_statistic(universe, mask)
+            yield from self._views(universe, mask)
 
-    def _with_each_statistic(
-        self, universe: Universe, mask: np.typing.NDArray[np.bool_]
-    ) -> Iterator[Study]:
+    def _views(self, universe: Universe, mask: Mask) -> Iterator[Study]:
+        """The study as a list, as a table with a ranking, and as a ranking, if the method may."""
         scores = np.random.default_rng(0).random(len(mask)) - mask
-        for statistic in self._method().statistics:
-            yield Study(universe, mask, scores if statistic == "ks" else None)
+        if self._method().takes != "ranking":
+            yield Study(universe, mask)
+            yield Study(universe, mask, signed=-scores, direction="up")
+        if self._method().takes != "list":
+            yield Study(universe, mask, scores)
 
-
-def _score(scorer: Scorer, study: Study) -> Scores:
-    return scorer.score(study, np.random.default_rng(0))
+    def _score(self, scorer: Scorer, study: Study) -> Scores:
+        scores = scorer.score(study, np.random.default_rng(0))
+        return checked_scores(self._method(), scores, study.universe)

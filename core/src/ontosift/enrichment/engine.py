@@ -15,6 +15,7 @@ from ontosift.index.model import Index
 from ontosift.index.subsets import subset_mask
 from ontosift.scoring.hookspec import Method, Scores
 from ontosift.scoring.ranking import Ranking, checked_values, gives_p_values, rank_terms
+from ontosift.scoring.runner import Answer, MethodRunner
 from ontosift.scoring.settings import Settings
 from ontosift.scoring.study import Study
 from ontosift.scoring.universe import EmptyUniverseError, Universe, build_universe
@@ -25,36 +26,12 @@ log = logging.getLogger("ontosift")
 
 
 @dataclass(frozen=True, eq=False)
-class Block:
-    """One method's answer for one study in one namespace. An empty study has no ranking."""
-
-    method: str
-    study: Study
-    ranking: Ranking | None = None
-    diagnostics: Mapping[str, Any] = field(default_factory=dict)
-    warnings: Sequence[str] = ()
-
-
-@dataclass(frozen=True, eq=False)
 class Outcome:
     """All that was found for one list, in the order of methods, then namespaces."""
 
     name: str
     genes: PlacedList
-    blocks: list[Block]
-
-
-def check_request(methods: Mapping[str, Method], settings: Settings) -> None:
-    """Refuse, before any work, what the methods cannot do."""
-    for label, method in methods.items():
-        if settings.statistic not in method.statistics:
-            raise UsageError(
-                f"{label} cannot use --statistic {settings.statistic}; "
-                f"it takes {' or '.join(method.statistics)}"
-            )
-        fisher = gives_p_values(method) and settings.statistic == "fisher"
-        if settings.correction == "permutation" and not fisher:
-            raise UsageError(f"--correction permutation needs Fisher p-values, unlike {label}'s")
+    blocks: list[Answer]
 
 
 class Analysis:
@@ -140,57 +117,3 @@ def _study(universe: Universe, outcome: Outcome, scores: Floats | None) -> Study
     genes = universe.index_genes
     mask = outcome.genes.position.take(genes) >= 0
     return Study(universe, mask, None if scores is None else scores[genes], outcome.name)
-
-
-class MethodRunner:
-    """One method, prepared on one universe."""
-
-    def __init__(self, label: str, method: Method, universe: Universe, settings: Settings) -> None:
-        if method.needs_graph and universe.flat:
-            raise UsageError(f"{label} needs an ontology's graph, and these gene sets are flat")
-        self._label, self._method = label, method
-        self._universe, self._settings = universe, settings
-        self._scorer = method.prepare(universe)
-        self._null_best: dict[int, Floats] = {}
-
-    def run(self, studies: Sequence[Study]) -> list[Block]:
-        filled = [study for study in studies if study.size or study.scores is not None]
-        blocks = {}
-        for study, scores in zip(filled, self._score(filled), strict=True):
-            permuted = self._settings.correction == "permutation"
-            null_best = self._best_of_random_lists(study.size) if permuted else None
-            ranking = rank_terms(self._method, scores, study, self._settings, null_best)
-            blocks[study] = Block(self._label, study, ranking, scores.diagnostics, scores.warnings)
-        return [blocks.get(study) or Block(self._label, study) for study in studies]
-
-    def _score(self, studies: Sequence[Study]) -> Sequence[Scores]:
-        # A study's generator depends on its genes, so neither its name nor its batch matters.
-        rngs = [
-            self._generator((study.genes if study.scores is None else study.scores).tobytes())
-            for study in studies
-        ]
-        try:
-            if studies and (score_batch := getattr(self._scorer, "score_batch", None)):
-                return list(score_batch(studies, rngs))
-            return list(map(self._scorer.score, studies, rngs))
-        except (OntosiftError, MemoryError):
-            raise
-        except Exception as error:
-            message = f"the method {self._label} failed: {type(error).__name__}: {error}"
-            raise PluginError(message) from error
-
-    def _generator(self, key: bytes) -> np.random.Generator:
-        digest = hashlib.blake2b(f"{self._settings.seed} {self._method.name} ".encode() + key)
-        return np.random.default_rng(int.from_bytes(digest.digest()[:16]))
-
-    def _best_of_random_lists(self, size: int) -> Floats:
-        if size not in self._null_best:
-            universe, best = self._universe, []
-            rng = self._generator(f"permutation {size}".encode())
-            for _ in range(self._settings.permutations):
-                mask = np.zeros(universe.gene_count, np.bool_)
-                mask[rng.choice(universe.gene_count, size, replace=False, shuffle=False)] = True
-                scores = self._scorer.score(Study(universe, mask), rng)
-                best.append(checked_values(self._method, scores, universe.term_count).min())
-            self._null_best[size] = np.sort(best)
-        return self._null_best[size]

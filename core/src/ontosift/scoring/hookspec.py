@@ -1,6 +1,6 @@
-"""The contract between ontosift and a scoring method.
+"""The contract between ontosift and its plugins: scoring methods, and layouts of tables.
 
-A plugin is a module that implements the hook `ontosift_method`, registered under the method's
+A method's plugin is a module that implements the hook `ontosift_method`, registered under the method's
 name in the entry-point group `ontosift.methods.v1`. The module is imported to print help, so it
 should import numerical libraries inside `Method.prepare`, not at its top.
 """
@@ -11,29 +11,38 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import TYPE_CHECKING, ClassVar, Protocol
+from typing import TYPE_CHECKING, ClassVar, Literal, Protocol
 
 import pluggy
 
 from ontosift.base.options import Option, declared_options
-from ontosift.scoring.settings import Correction, Statistic
+from ontosift.scoring.settings import Correction
 
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-    from ontosift.base.arrays import Floats, Mask
+    from ontosift.base.arrays import Floats, Ints, Mask
+    from ontosift.base.rows import Rows
     from ontosift.scoring.study import Study
     from ontosift.scoring.universe import Universe
 
-ENTRY_POINT_GROUP = "ontosift.methods.v1"
+METHOD_GROUP = "ontosift.methods.v1"
+LAYOUT_GROUP = "ontosift.layouts.v1"
+
+Takes = Literal["list", "ranking", "either"]
 
 hookspec = pluggy.HookspecMarker("ontosift")
 hookimpl = pluggy.HookimplMarker("ontosift")
 
 
-@hookspec(firstresult=True)
+@hookspec
 def ontosift_method() -> type[Method] | None:
     """Return the method's class."""
+
+
+@hookspec
+def ontosift_layouts() -> Sequence[object] | None:
+    """Return the layouts of a tool's tables. The entry-point group is `ontosift.layouts.v1`."""
 
 
 class Kind(Enum):
@@ -47,6 +56,8 @@ class Kind(Enum):
     """`Scores.chosen`: the chosen terms rank by their classic p-value, the others not at all."""
     POSTERIOR = "posterior"
     """`Scores.posterior`, and optionally `Scores.signals`."""
+    FINDINGS = "findings"
+    """`Scores.evidence` and `Scores.groups`, whose leads are the answer at `Study.alpha`."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +66,14 @@ class Citation:
 
     text: str
     doi: str = ""
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column of numbers that a method adds to the results table."""
+
+    name: str
+    help: str
 
 
 @dataclass(frozen=True)
@@ -67,18 +86,33 @@ class Signal:
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """A method's answer for one study: the array of its kind, with an entry for every term.
+    """A method's answer for one study: what its kind needs, and any of the rest.
 
-    `log_p` holds natural logarithms. Without `signals`, each term with a posterior of 0.5 or more
-    is a signal of its own. `diagnostics` go into the run record, and `warnings` to the user.
+    Every array has an entry for each term.
     """
 
     log_p: Floats | None = None
+    """Natural logarithms."""
     chosen: Mask | None = None
     posterior: Floats | None = None
     signals: Sequence[Signal] | None = None
+    """Without them, each term with a posterior of 0.5 or more is a signal of its own."""
     diagnostics: Mapping[str, bool | int | float | str] = field(default_factory=dict)
+    """For the run record."""
     warnings: Sequence[str] = ()
+    """For the user."""
+    evidence: Floats | None = None
+    """Higher is stronger."""
+    groups: Sequence[Sequence[int] | Ints] | None = None
+    """Related terms, the best group first, each with its lead first. They share a `signal`."""
+    effect: Floats | None = None
+    """The size of the effect that `Method.effect` names; NaN where there is none."""
+    direction: Ints | None = None
+    """1 if the term's genes lean the study's way, -1 if the other way, 0 if neither."""
+    genes: Rows | None = None
+    """The genes behind each term, where they are not simply its study genes."""
+    columns: Mapping[str, Floats] = field(default_factory=dict)
+    """The values of `Method.columns`, by name; NaN for an empty cell."""
 
 
 class Scorer(Protocol):
@@ -103,12 +137,22 @@ class Method(ABC):
     """The same as the entry point's name."""
     kind: ClassVar[Kind]
     citation: ClassVar[Citation]
-    statistics: ClassVar[tuple[Statistic, ...]] = ("fisher",)
-    """`fisher` if it takes a gene list, `ks` if it takes gene scores, or both."""
+    takes: ClassVar[Takes] = "list"
     needs_graph: ClassVar[bool] = False
     """True if it makes no sense on flat gene sets."""
     default_correction: ClassVar[Correction | None] = None
     """Set it if the kind's default (`bonferroni` for a selection, else `bh`) is too lenient."""
+    sentence: ClassVar[str] = ""
+    """For a paper's methods paragraph. It may use `{method}`, `{alpha}` and `{correction}`."""
+    effect: ClassVar[str] = ""
+    """What `Scores.effect` measures, such as "log2 odds ratio"."""
+    columns: ClassVar[tuple[Column, ...]] = ()
+
+    def __init_subclass__(cls) -> None:
+        # `takes` may also be declared as the tests that the method can use.
+        if statistics := vars(cls).get("statistics"):
+            without_list: Takes = "either" if "fisher" in statistics else "ranking"
+            cls.takes = without_list if "ks" in statistics else "list"
 
     def __post_init__(self) -> None:
         for declared in self.options():

@@ -1,16 +1,29 @@
-"""Finding methods by their entry points, and importing only those that are asked for."""
+"""Finding plugins by their entry points, and importing only those that are asked for."""
 
 import difflib
 import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.metadata import EntryPoint, entry_points
+from typing import Any, TypeVar, get_args
 
 import pluggy
 
 from ontosift.base.errors import PluginError, UsageError
 from ontosift.scoring import hookspec
-from ontosift.scoring.hookspec import ENTRY_POINT_GROUP, Citation, Kind, Method
+from ontosift.scoring.hookspec import LAYOUT_GROUP, METHOD_GROUP, Citation, Kind, Method, Takes
+
+RESERVED_COLUMNS = {
+    *("study", "method", "namespace", "term", "name", "rank", "score", "significant"),
+    *("p_value", "log10_p", "p_adjusted", "posterior", "signal", "signal_probability"),
+    *("hits", "term_size", "study_size", "background_size", "fold_enrichment", "genes"),
+    *("unexplained", "effect", "direction"),
+}
+
+_Layout = TypeVar("_Layout")
+
+_manager = pluggy.PluginManager("ontosift")
+_manager.add_hookspecs(hookspec)
 
 
 @dataclass(frozen=True)
@@ -26,7 +39,7 @@ class Plugin:
 @functools.cache
 def _installed() -> dict[str, list[EntryPoint]]:
     found: dict[str, list[EntryPoint]] = {}
-    for entry in entry_points(group=ENTRY_POINT_GROUP):
+    for entry in entry_points(group=METHOD_GROUP):
         found.setdefault(entry.name, []).append(entry)
     return dict(sorted(found.items()))
 
@@ -79,29 +92,60 @@ def load_plugin(name: str) -> Plugin:
     if len(entries) > 1:
         return Plugin(name, owner, None, "several plugins have this name; uninstall all but one")
     try:
-        manager = pluggy.PluginManager("ontosift")
-        manager.add_hookspecs(hookspec)
-        manager.register(entries[0].load(), name)
-        manager.check_pending()
-        method_class = manager.hook.ontosift_method()
+        method_class = _call_hook(entries[0], _manager.hook.ontosift_method)
         check_declaration(method_class, name)
     except (Exception, SystemExit) as error:  # a plugin can fail in any way; the others must run
-        return Plugin(name, owner, None, " ".join(f"{type(error).__name__}: {error}".split()))
+        return Plugin(name, owner, None, describe_failure(error))
     return Plugin(name, owner, method_class)
+
+
+def plugin_layouts(layout_class: type[_Layout]) -> list[_Layout]:
+    """The layouts of tables that installed plugins declare."""
+    layouts = []
+    for entry in sorted(entry_points(group=LAYOUT_GROUP)):
+        try:
+            declared = list(_call_hook(entry, _manager.hook.ontosift_layouts))
+            if not all(isinstance(each, layout_class) for each in declared):
+                raise TypeError(f"ontosift_layouts must return a list of {layout_class.__name__}")
+        except (Exception, SystemExit) as error:
+            problem = describe_failure(error)
+            raise PluginError(f"the layout plugin {entry.name} is broken: {problem}") from error
+        layouts += declared
+    return layouts
+
+
+def describe_failure(error: BaseException) -> str:
+    return " ".join(f"{type(error).__name__}: {error}".split())
+
+
+def _call_hook(entry: EntryPoint, hook: pluggy.HookCaller) -> Any:
+    """What this plugin alone answers."""
+    module = entry.load()
+    if not _manager.is_registered(module):
+        _manager.register(module, entry.value)
+    for implementation in hook.get_hookimpls():
+        if implementation.plugin is module:
+            return implementation.function()
+    raise PluginError(f"{entry.value} has no function {hook.name} marked with @hookimpl")
 
 
 def check_declaration(method_class: object, name: str) -> None:
     """Raise `PluginError` unless this is a complete declaration of the method `name`."""
     if not (isinstance(method_class, type) and issubclass(method_class, Method)):
         raise PluginError("the hook ontosift_method must return a subclass of ontosift.Method")
+    columns = [column.name for column in method_class.columns]
     rules = {
         "decorate the class with @dataclass(frozen=True)": (
             "__dataclass_fields__" in vars(method_class)
         ),
         f"set name = {name!r}, as in the entry point": getattr(method_class, "name", "") == name,
-        "the name must be lower-case letters, digits and underscores": (
-            name.isascii() and name.isidentifier() and name.islower()
+        "its name and its columns' must be lower-case letters, digits and underscores": all(
+            each.isascii() and each.isidentifier() and each.islower() for each in [name, *columns]
         ),
+        "its columns need names of their own, which the results table does not have": (
+            len(set(columns) - RESERVED_COLUMNS) == len(columns)
+        ),
+        "set takes to 'list', 'ranking' or 'either'": method_class.takes in get_args(Takes),
         "set kind to an ontosift.Kind": isinstance(getattr(method_class, "kind", None), Kind),
         "set citation to an ontosift.Citation": (
             isinstance(getattr(method_class, "citation", None), Citation)
@@ -110,4 +154,5 @@ def check_declaration(method_class: object, name: str) -> None:
     for rule, holds in rules.items():
         if not holds:
             raise PluginError(rule)
+    method_class.sentence.format(method="", alpha=0.05, correction="")  # no other placeholder
     method_class()  # its defaults must pass its own bounds

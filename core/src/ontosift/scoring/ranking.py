@@ -1,29 +1,28 @@
 """From a method's scores to ranked, corrected rows. Only the kind of score matters here."""
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ontosift.base.arrays import Floats, Ints, Mask
-from ontosift.base.errors import PluginError
+from ontosift.base.rows import Rows
+from ontosift.scoring.checks import FIELD_OF_KIND
 from ontosift.scoring.corrections import adjust_by_permutation, adjust_sorted
 from ontosift.scoring.hookspec import Kind, Method, Scores, Signal
 from ontosift.scoring.settings import Correction, Settings
 from ontosift.scoring.study import Study
 
-_FIELD_OF_KIND = {
-    Kind.P_VALUE: "log_p",
-    Kind.CONDITIONAL_P_VALUE: "log_p",
-    Kind.SELECTION: "chosen",
-    Kind.POSTERIOR: "posterior",
-}
-
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """The rows to write for one study, method and namespace, best first."""
+    """The rows to write for one study, method and namespace, best first.
+
+    Each array has an entry for each row. What the method does not give is None.
+    """
 
     terms: Ints
     rank: Ints
@@ -32,12 +31,18 @@ class Ranking:
     p_value: Floats
     log10_p: Floats
     p_adjusted: Floats
-    signal: Ints | None = None  # for posteriors; 0 for a term that is in no signal
-    signal_probability: Floats | None = None
+    posterior: Floats | None
+    signal: Ints | None  # 0 for a term that is in no signal
+    signal_probability: Floats | None
+    unexplained: Mask | None  # the plain test calls the term, and no finding accounts for it
+    effect: Floats | None
+    direction: Ints | None
+    genes: Rows | None  # by the universe's numbers; None stands for the terms' study genes
+    columns: Mapping[str, Floats]
 
 
 def gives_p_values(method: Method) -> bool:
-    return _FIELD_OF_KIND[method.kind] == "log_p"
+    return FIELD_OF_KIND[method.kind] == "log_p"
 
 
 def correction_for(method: Method, settings: Settings) -> Correction:
@@ -45,26 +50,12 @@ def correction_for(method: Method, settings: Settings) -> Correction:
     return settings.correction or method.default_correction or by_kind
 
 
-def checked_values(method: Method, scores: Scores, term_count: int) -> Floats:
-    """The array that the method's kind calls for; a `PluginError` if it breaks the contract."""
-    field = _FIELD_OF_KIND[method.kind]
-    values = np.asarray(getattr(scores, field, None), np.float64)
-    low, high = (-np.finfo(np.float64).max, 0.0) if field == "log_p" else (0.0, 1.0)
-    if values.shape != (term_count,) or not low <= values.min() <= values.max() <= high:
-        meaning = "finite and at most 0" if field == "log_p" else "from 0 to 1"
-        raise PluginError(
-            f"the method {method.name} must return Scores({field}=...) with a value for each of "
-            f"the {term_count} terms, {meaning}"
-        )
-    return values
-
-
 def rank_terms(
     method: Method, scores: Scores, study: Study, settings: Settings, null_best: Floats | None
 ) -> Ranking:
-    """Rank, correct and cut. `null_best` is given for the permutation correction."""
+    """Rank, correct and cut checked scores. `null_best` is for the permutation correction."""
     tested = study.universe.term_count
-    values = checked_values(method, scores, tested)
+    values: Floats = getattr(scores, FIELD_OF_KIND[method.kind])
     log_p = values if gives_p_values(method) else study.log_p
     order = _ascending(log_p)
     ascending = log_p.take(order)
@@ -75,36 +66,62 @@ def rank_terms(
         adjusted[:below_one] = adjust_sorted(ascending[:below_one], tested, correction)
     else:
         adjusted = adjust_by_permutation(ascending, null_best)
-    significant = adjusted <= settings.alpha
-    significant[below_one:] = False
+    called = adjusted <= settings.alpha
+    called[below_one:] = False
 
-    # `places` are the ranked terms' positions in `order`.
-    signal = probability = None
-    if method.kind is Kind.POSTERIOR:
+    # `places` are the ranked terms' positions in `order`, by which `significant` also goes.
+    places, significant, groups = np.arange(tested), called, scores.groups
+    posterior = probability = None
+    if method.kind is Kind.SELECTION:
+        places = values.take(order).nonzero()[0]
+    elif method.kind is Kind.POSTERIOR:
+        signals = _signals(scores, values)
+        posterior, groups = values, [signal.terms for signal in signals]
+        probability = np.array([np.nan, *(signal.probability for signal in signals)])
         places = np.argsort(-values.take(order), kind="stable")
-        signal, probability, leads = _signal_columns(scores, values, settings.alpha)
-        significant = leads.take(order)
-    else:
-        places = (
-            values.take(order).nonzero()[0] if method.kind is Kind.SELECTION else np.arange(tested)
-        )
+        significant = _probable_leads(signals, tested, settings.alpha).take(order)
+    elif method.kind is Kind.FINDINGS:
+        finding = _group_numbers([group[:1] for group in groups or ()], tested).take(order)
+        significant = finding > 0
+        leads = significant.nonzero()[0]
+        places = np.concatenate([leads[finding[leads].argsort()], (~significant).nonzero()[0]])
     written = significant.take(places)
+    if method.kind is Kind.FINDINGS and settings.top:
+        written |= called.take(places)
     written[: tested if settings.top == "all" else settings.top] = True
     ranks = written.nonzero()[0]
     places = places.take(ranks)
     terms, log_p = order.take(places).astype(np.int32), ascending.take(places)
     log10_p = log_p / math.log(10)
+    signal = None if groups is None else _group_numbers(groups, tested).take(terms)
     return Ranking(
         terms=terms,
         rank=(ranks + 1).astype(np.int32),
-        score=values.take(terms) if method.kind is Kind.POSTERIOR else -log10_p,
+        score=values.take(terms) if method.kind in (Kind.POSTERIOR, Kind.FINDINGS) else -log10_p,
         significant=significant.take(places),
         p_value=np.exp(log_p),
         log10_p=log10_p,
         p_adjusted=adjusted.take(places),
-        signal=None if signal is None else signal.take(terms),
-        signal_probability=None if probability is None else probability.take(terms),
+        posterior=_take(posterior, terms),
+        signal=signal,
+        signal_probability=_take(probability, signal),
+        unexplained=called.take(places) & (signal == 0) if method.kind is Kind.FINDINGS else None,
+        effect=_take(scores.effect, terms),
+        direction=_take(scores.direction, terms),
+        genes=scores.genes and _take_rows(scores.genes, terms),
+        columns={name: column.take(terms) for name, column in scores.columns.items()},
     )
+
+
+def _take(values: NDArray[Any] | None, places: Ints | None) -> NDArray[Any] | None:
+    return None if values is None or places is None else values.take(places)
+
+
+def _take_rows(rows: Rows, chosen: Ints) -> Rows:
+    sizes = rows.sizes().take(chosen)
+    start = np.concatenate([[0], sizes.cumsum()])
+    shifts = np.repeat(rows.start.take(chosen) - start[:-1], sizes)
+    return Rows(start, rows.items.take(np.arange(start[-1]) + shifts))
 
 
 def _ascending(log_p: Floats) -> NDArray[np.int64]:
@@ -117,18 +134,26 @@ def _ascending(log_p: Floats) -> NDArray[np.int64]:
     return keys
 
 
-def _signal_columns(scores: Scores, posterior: Floats, alpha: float) -> tuple[Ints, Floats, Mask]:
-    """Number the signals, best first; leads are significant while the expected error allows."""
+def _signals(scores: Scores, posterior: Floats) -> list[Signal]:
+    """The most probable first."""
     signals = scores.signals
     if signals is None:
         signals = [Signal((int(t),), float(posterior[t])) for t in (posterior >= 0.5).nonzero()[0]]
-    number = np.zeros(len(posterior), np.int32)
-    probability = np.full(len(posterior), np.nan)
-    significant = np.zeros(len(posterior), np.bool_)
+    return sorted(signals, key=lambda signal: -signal.probability)
+
+
+def _probable_leads(signals: Sequence[Signal], term_count: int, alpha: float) -> Mask:
+    """The leads of the best signals, as far as their expected share of errors allows."""
+    leads = np.zeros(term_count, np.bool_)
     expected_errors = 0.0
-    for count, signal in enumerate(sorted(signals, key=lambda s: -s.probability), 1):
+    for count, signal in enumerate(signals, 1):
         expected_errors += 1 - signal.probability
-        number[list(signal.terms)] = count
-        probability[list(signal.terms)] = signal.probability
-        significant[signal.terms[0]] = expected_errors <= alpha * count
-    return number, probability, significant
+        leads[signal.terms[0]] = expected_errors <= alpha * count
+    return leads
+
+
+def _group_numbers(groups: Sequence[Sequence[int] | Ints], term_count: int) -> Ints:
+    numbers = np.zeros(term_count, np.int32)
+    for number, group in enumerate(groups, 1):
+        numbers.put(group, number)
+    return numbers

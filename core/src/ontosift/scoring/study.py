@@ -1,22 +1,27 @@
 """A study: the genes of interest within one universe."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from types import MappingProxyType
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ontosift.base.arrays import Floats, Ints, Mask, read_only
 from ontosift.base.kernels.graph import count_items, transpose
 from ontosift.base.rows import frozen_rows
 from ontosift.scoring.kernels.stats import TermTest, fisher_each, ks_each
+from ontosift.scoring.settings import Settings
 from ontosift.scoring.universe import Universe
 
-_NO_TIES = np.empty(0, np.int32)
+_NO_TIES = read_only(np.empty(0, np.int32))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Study:
-    """A mask over the universe's genes and, for the ks test, a score for each (lowest first).
+    """A list of the universe's genes, a ranking of them, or both, as read-only arrays.
 
     What several methods need is computed once, on first use.
     """
@@ -24,19 +29,47 @@ class Study:
     universe: Universe
     mask: Mask
     scores: Floats | None = None
+    """Each gene's score, the lowest first, if the study is to be tested as a ranking."""
     name: str = ""
+    signed: Floats | None = None
+    """Whenever the input has a ranking: high in the study's direction, NaN for no score."""
+    direction: Literal["", "up", "down"] = ""
+    covariates: Mapping[str, Floats] = field(default_factory=dict)
+    """What may bias the choice of genes, such as their length; NaN for no value."""
+    has_list: bool = True
+    """False for a ranking alone, whose `mask` is empty because nothing chose genes."""
+    alpha: float = Settings.alpha
+    """The share of studies without any effect in which a method may make a finding."""
 
     def __post_init__(self) -> None:
+        arrays: dict[str, object] = {"mask": self._per_gene(self.mask, np.bool_)}
+        if self.scores is not None:
+            arrays["scores"] = self._per_gene(self.scores)
+            unscored = self.scores == np.inf
+            arrays["signed"] = read_only(np.where(unscored, np.nan, -self.scores))
+        if self.signed is not None:
+            arrays["signed"] = self._per_gene(self.signed)
+        covariates = {name: self._per_gene(values) for name, values in self.covariates.items()}
+        vars(self).update(arrays, covariates=MappingProxyType(covariates))
+
+    def _per_gene(self, values: NDArray[Any], dtype: type = np.float64) -> NDArray[Any]:
         # Kernels do not check their bounds.
-        for array in (self.mask, self.scores):
-            if array is not None and array.shape != (self.universe.gene_count,):
-                raise ValueError("a study needs one entry for each gene of its universe")
-        object.__setattr__(self, "mask", read_only(self.mask.astype(np.bool_)))
+        if values.shape != (self.universe.gene_count,):
+            raise ValueError("a study needs one entry for each gene of its universe")
+        return read_only(values.astype(dtype))
+
+    def as_ranking(self) -> "Study":
+        """The same study, to be tested by its ranking."""
+        if self.scores is not None:
+            return self
+        if self.signed is None:
+            raise ValueError("the study has no ranking")
+        return replace(self, scores=np.where(np.isnan(self.signed), np.inf, 0.0 - self.signed))
 
     @cached_property
     def genes(self) -> Ints:
         """The study genes' numbers, ascending."""
-        return self.mask.nonzero()[0].astype(np.int32)
+        return read_only(self.mask.nonzero()[0].astype(np.int32))
 
     @property
     def size(self) -> int:
@@ -71,7 +104,7 @@ class Study:
         if self.scores is not None:
             order = np.argsort(self.scores, kind="stable").astype(np.int32)
             ordered = self.scores[order]
-            tie_end = np.searchsorted(ordered, ordered, side="right").astype(np.int32)
+            tie_end = read_only(np.searchsorted(ordered, ordered, side="right").astype(np.int32))
             terms = np.arange(universe.term_count, dtype=np.int32)
             members = frozen_rows(*transpose(universe.gene_terms, order, terms, len(terms)))
         return TermTest(

@@ -8,6 +8,7 @@ import numpy as np
 from ontosift.base.arrays import Floats, Ints, Mask, read_only
 from ontosift.base.errors import DataError
 from ontosift.base.kernels.graph import count_items, reach_upwards, transpose
+from ontosift.base.naming import named
 from ontosift.base.rows import Rows, frozen_rows, group_pairs
 from ontosift.index.model import Index
 from ontosift.scoring.kernels.stats import log_factorials
@@ -35,6 +36,8 @@ class Universe:
     flat: bool  # the sets have no graph
     index_genes: Ints  # each gene's number in the index
     index_terms: Ints
+    _direct_terms: Rows  # for each gene of the universe, by the ontology's numbers
+    _term_numbers: Ints  # from the ontology's numbers to the universe's; -1 if not tested
 
     @property
     def gene_count(self) -> int:
@@ -43,6 +46,14 @@ class Universe:
     @property
     def term_count(self) -> int:
         return len(self.term_ids)
+
+    @cached_property
+    def direct_genes(self) -> Rows:
+        """The genes that are annotated to each term itself, not only to its descendants."""
+        genes = np.arange(self.gene_count, dtype=np.int32)
+        nothing = frozen_rows(np.zeros(len(self._term_numbers) + 1, np.int64), genes[:0])
+        once = frozen_rows(*reach_upwards(self._direct_terms, nothing, self._term_numbers < 0))
+        return frozen_rows(*transpose(once, genes, self._term_numbers, self.term_count))
 
     @cached_property
     def children(self) -> Rows:
@@ -109,7 +120,8 @@ def build_universe(
     if not len(terms):
         raise EmptyUniverseError(
             f"no {namespace} term has a size that can be tested among the {len(genes):,} "
-            "annotated background genes; check --background, --min-size and --max-size"
+            "annotated background genes; "
+            f"check {named('background')}, {named('min_size')} and {named('max_size')}"
         )
     terms = terms[np.lexsort((-ontology.depth[terms], sizes[terms]))]
     term_numbers = _numbering(terms, ontology_size)
@@ -129,6 +141,8 @@ def build_universe(
         flat=not edges.any(),
         index_genes=read_only(genes),
         index_terms=read_only(terms),
+        _direct_terms=direct,
+        _term_numbers=term_numbers,
     )
 
 

@@ -19,7 +19,7 @@ class Classic(Method):
     name = "classic"
     kind = Kind.P_VALUE
     citation = ALEXA_2006
-    statistics = ("fisher", "ks")
+    takes = "either"
 
     direction: Literal["enriched", "depleted"] = option(
         "enriched", help="Look for terms with more study genes than expected, or with fewer."

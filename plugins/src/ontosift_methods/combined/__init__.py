@@ -46,7 +46,7 @@ class Combined(Method):
 
 
 def _gives_fisher_p_values(method: type[Method]) -> bool:
-    return method.kind in (Kind.P_VALUE, Kind.CONDITIONAL_P_VALUE) and "fisher" in method.statistics
+    return method.kind in (Kind.P_VALUE, Kind.CONDITIONAL_P_VALUE) and method.takes != "ranking"
 
 
 @hookimpl

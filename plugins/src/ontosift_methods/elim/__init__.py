@@ -19,7 +19,7 @@ class Elim(Method):
     name = "elim"
     kind = Kind.CONDITIONAL_P_VALUE
     citation = ALEXA_2006
-    statistics = ("fisher", "ks")
+    takes = "either"
     needs_graph = True
 
     cutoff: float | Literal["bonferroni"] = option(

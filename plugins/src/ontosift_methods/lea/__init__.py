@@ -19,7 +19,7 @@ class Lea(Method):
     name = "lea"
     kind = Kind.CONDITIONAL_P_VALUE
     citation = TOPGO
-    statistics = ("fisher", "ks")
+    takes = "either"
     needs_graph = True
 
     def prepare(self, universe: Universe) -> Scorer:

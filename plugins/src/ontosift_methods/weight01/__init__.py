@@ -19,7 +19,7 @@ class Weight01(Method):
     name = "weight01"
     kind = Kind.CONDITIONAL_P_VALUE
     citation = TOPGO
-    statistics = ("fisher", "ks")
+    takes = "either"
     needs_graph = True
 
     def prepare(self, universe: Universe) -> Scorer:

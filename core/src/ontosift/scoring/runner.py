@@ -1,0 +1,103 @@
+"""Running one method on one universe. Nothing else calls a method's code."""
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ontosift.base.arrays import Floats
+from ontosift.base.errors import OntosiftError, PluginError, UsageError
+from ontosift.base.naming import named
+from ontosift.scoring.checks import checked_scores
+from ontosift.scoring.hookspec import Method, Scores
+from ontosift.scoring.plugins import describe_failure
+from ontosift.scoring.ranking import Ranking, rank_terms
+from ontosift.scoring.settings import Settings
+from ontosift.scoring.study import Study
+from ontosift.scoring.universe import Universe
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """One method's answer for one study in one namespace. An empty study has no ranking."""
+
+    method: str
+    study: Study
+    ranking: Ranking | None = None
+    diagnostics: Mapping[str, Any] = field(default_factory=dict)
+    warnings: Sequence[str] = ()
+
+
+class MethodRunner:
+    """One method, prepared on one universe."""
+
+    def __init__(self, label: str, method: Method, universe: Universe, settings: Settings) -> None:
+        if method.needs_graph and universe.flat:
+            raise UsageError(f"{label} needs an ontology's graph, and these gene sets are flat")
+        self._label, self._method = label, method
+        self._universe, self._settings = universe, settings
+        with self._blaming_the_method():
+            self._scorer = method.prepare(universe)
+        self._null_best: dict[int, Floats] = {}
+
+    def run(self, studies: Sequence[Study]) -> list[Answer]:
+        if self._method.takes == "ranking":
+            if any(study.signed is None for study in studies):
+                raise UsageError(
+                    f"{self._label} takes a ranking of all genes, not a list; "
+                    f"give {named('scores')}, or a {named('table')} of all tested genes"
+                )
+            studies = [study.as_ranking() for study in studies]
+        filled = [study for study in studies if study.size or study.scores is not None]
+        # A study's generator depends on its genes, so neither its name nor its batch matters.
+        rngs = [
+            self._generator((study.genes if study.scores is None else study.scores).tobytes())
+            for study in filled
+        ]
+        answers = dict(zip(filled, map(self._answer, filled, self._score(filled, rngs)), strict=True))
+        return [answers.get(study) or Answer(self._label, study) for study in studies]
+
+    def _answer(self, study: Study, scores: Scores) -> Answer:
+        permuted = self._settings.correction == "permutation"
+        null_best = self._best_of_random_lists(study.size) if permuted else None
+        ranking = rank_terms(self._method, scores, study, self._settings, null_best)
+        return Answer(self._label, study, ranking, scores.diagnostics, scores.warnings)
+
+    def _score(self, studies: Sequence[Study], rngs: Sequence[np.random.Generator]) -> list[Scores]:
+        with self._blaming_the_method():
+            if studies and (score_batch := getattr(self._scorer, "score_batch", None)):
+                batch = list(score_batch(studies, rngs))
+                if len(batch) != len(studies):
+                    raise ValueError("score_batch must return Scores for each study")
+            else:
+                batch = list(map(self._scorer.score, studies, rngs))
+            return [checked_scores(self._method, scores, self._universe) for scores in batch]
+
+    @contextmanager
+    def _blaming_the_method(self) -> Iterator[None]:
+        try:
+            yield
+        except (OntosiftError, MemoryError):
+            raise
+        except Exception as error:
+            problem = describe_failure(error)
+            raise PluginError(f"the method {self._label} failed: {problem}") from error
+
+    def _generator(self, key: bytes) -> np.random.Generator:
+        digest = hashlib.blake2b(f"{self._settings.seed} {self._method.name} ".encode() + key)
+        return np.random.default_rng(int.from_bytes(digest.digest()[:16]))
+
+    def _best_of_random_lists(self, size: int) -> Floats:
+        if size not in self._null_best:
+            universe, best = self._universe, []
+            rng = self._generator(f"permutation {size}".encode())
+            for _ in range(self._settings.permutations):
+                mask = np.zeros(universe.gene_count, np.bool_)
+                mask[rng.choice(universe.gene_count, size, replace=False, shuffle=False)] = True
+                [scores] = self._score([Study(universe, mask, alpha=self._settings.alpha)], [rng])
+                best.append(np.asarray(scores.log_p).min())
+            self._null_best[size] = np.sort(best)
+        return self._null_best[size]
