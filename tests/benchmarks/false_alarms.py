@@ -82,7 +82,7 @@ def main():
     too_many = []
     for statistic in args.statistic.split(","):
         settings = Settings(statistic=statistic, correction=args.correction, seed=args.seed, top=0)
-        able = {label: m for label, m in methods.items() if statistic in m.statistics}
+        able = {label: m for label, m in methods.items() if m.can_use(statistic)}
         if not able:
             continue
         counts = [count_alarms(u, able, settings, args.replicates, args.threads) for u in universes]

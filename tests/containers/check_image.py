@@ -18,7 +18,7 @@ ENVIRONMENT = os.environ | {
     "CONTAINERS_CONF": str(Path(__file__).with_name("containers.conf")),
     "PATH": f"{CACHE / 'apptainer' / 'bin'}:{os.environ['PATH']}",
 }
-RANKERS = [name for name in method_names() if "ks" in get_method(name).statistics]
+RANKERS = [name for name in method_names() if get_method(name).takes != "list"]
 STAGES = [
     "prepare --ontology toy.obo --annotations toy.gaf -o index",
     "simulate --index index --protocol lu-clean-2 --replicates 3 --lists lists --truth truth",

@@ -16,7 +16,7 @@ def alarms(human):
     universe = ontosift.build_universe(human, "CC")
 
     def count(statistic, correction, replicates):
-        able = {name: m for name, m in METHODS.items() if statistic in m.statistics}
+        able = {name: m for name, m in METHODS.items() if m.can_use(statistic)}
         settings = Settings(statistic=statistic, correction=correction, seed=2, top=0)
         counts = count_alarms(universe, able, settings, replicates)
         return {name: sum(counts[name, each.name] for each in SCENARIOS) for name in able}

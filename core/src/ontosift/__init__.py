@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from ontosift.reporting.report import report as report
     from ontosift.results.columns import read_results as read_results
     from ontosift.scoring.hookspec import Citation as Citation
+    from ontosift.scoring.hookspec import Column as Column
     from ontosift.scoring.hookspec import Kind as Kind
     from ontosift.scoring.hookspec import Method as Method
     from ontosift.scoring.hookspec import Scorer as Scorer
@@ -73,7 +74,16 @@ _EXPORTS = {
     "evaluation.evaluator": ["Evaluation", "evaluate"],
     "examples": ["example_data"],
     "index.fetching": ["fetch"],
-    "scoring.hookspec": ["Citation", "Kind", "Method", "Scorer", "Scores", "Signal", "hookimpl"],
+    "scoring.hookspec": [
+        "Citation",
+        "Column",
+        "Kind",
+        "Method",
+        "Scorer",
+        "Scores",
+        "Signal",
+        "hookimpl",
+    ],
     "index.model": ["Index"],
     "index.storage": ["load_index", "save_index"],
     "base.kernels.jit": ["kernel"],

@@ -8,12 +8,13 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 
-from ontosift.enrichment.run import Enrichment, MethodChoice, choose_methods
+from ontosift.enrichment.run import Enrichment
 from ontosift.files.opening import StrPath, as_paths
 from ontosift.index.id_mapping import with_id_maps
 from ontosift.index.model import Index
 from ontosift.index.storage import load_index
 from ontosift.results.columns import parse_results
+from ontosift.scoring.choice import MethodChoice, choose_methods
 from ontosift.scoring.settings import DEFAULT_PADJ_CUTOFF, Correction, Settings, Statistic
 from ontosift.studies.inputs import Genes, ScoreOrder, StudyInputs
 

@@ -1,20 +1,18 @@
 """The engine: gene lists that share a background go through every method and namespace."""
 
-import hashlib
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from ontosift.base.arrays import Floats, Mask
-from ontosift.base.errors import DataError, OntosiftError, PluginError, UsageError
+from ontosift.base.errors import DataError
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.model import Index
 from ontosift.index.subsets import subset_mask
-from ontosift.scoring.hookspec import Method, Scores
-from ontosift.scoring.ranking import Ranking, checked_values, gives_p_values, rank_terms
+from ontosift.scoring.hookspec import Method
 from ontosift.scoring.runner import Answer, MethodRunner
 from ontosift.scoring.settings import Settings
 from ontosift.scoring.study import Study

@@ -20,7 +20,7 @@ def compile_methods() -> Path | None:
     index = load_index(example.human_index)
     for name in method_names():
         _log.info("Compiling %s", name)
-        for statistic in get_method(name).statistics:
+        for statistic in filter(get_method(name).can_use, ("fisher", "ks")):
             ranked = statistic == "ks"
             with _quiet():
                 enrich(

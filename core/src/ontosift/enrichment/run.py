@@ -12,7 +12,7 @@ from ontosift.base.errors import DataError, UsageError
 from ontosift.base.limits import LISTS_IN_DETAIL
 from ontosift.base.progress import progress_bar
 from ontosift.base.workers import map_in_order
-from ontosift.enrichment.engine import Analysis, check_request
+from ontosift.enrichment.engine import Analysis
 from ontosift.files.opening import StrPath
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.model import Index
@@ -28,8 +28,7 @@ from ontosift.results.record import (
 )
 from ontosift.results.result_rows import format_rows
 from ontosift.scoring.hookspec import Method
-from ontosift.scoring.plugins import make_method
-from ontosift.scoring.settings import DEFAULT_METHOD, Settings
+from ontosift.scoring.settings import Settings
 from ontosift.studies.background import case_warning, check_known, describe_counts
 from ontosift.studies.gene_lists import GeneList, ListGroup, Reading, settled
 
@@ -37,29 +36,6 @@ log = logging.getLogger("ontosift")
 
 _LARGEST_CHUNK = 32
 _WARNINGS_SHOWN = 10
-
-MethodChoice = str | Method | Sequence[str | Method] | None
-
-
-def choose_methods(
-    choice: MethodChoice, settings: Settings, options: Mapping[str, Mapping[str, str]] | None = None
-) -> dict[str, Method]:
-    """The methods by their label in the table. `options` holds text values by method name."""
-    if choice is None:
-        choice = "elim" if settings.statistic == "ks" else DEFAULT_METHOD
-    if isinstance(choice, str):
-        choice = [spec.strip() for spec in choice.split(",")]
-    methods: dict[str, Method] = {}
-    for each in [choice] if isinstance(choice, Method) else choice:
-        label = each.name if isinstance(each, Method) else each
-        if label in methods:
-            raise UsageError(f"{label} is named twice; name a variant as {label}:OPTION=VALUE")
-        given = (options or {}).get(label.partition(":")[0])
-        methods[label] = each if isinstance(each, Method) else make_method(each, given)
-    if not methods:
-        raise UsageError("name at least one method")
-    check_request(methods, settings)
-    return methods
 
 
 @dataclass

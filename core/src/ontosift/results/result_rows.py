@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ontosift.base.rows import Rows
-from ontosift.enrichment.engine import Block, Outcome
+from ontosift.enrichment.engine import Outcome
 from ontosift.results.columns import BRIEF_COLUMNS, COLUMNS
 from ontosift.results.kernels.text import (
     LONGEST_NUMBER,
@@ -18,6 +18,7 @@ from ontosift.results.kernels.text import (
     write_rows,
 )
 from ontosift.scoring.ranking import Ranking
+from ontosift.scoring.runner import Answer
 from ontosift.scoring.universe import Universe
 
 # The cells between the three that name the block and the genes.
@@ -46,7 +47,7 @@ def format_rows(outcome: Outcome, brief: bool) -> bytes:
 
 
 def _format_block(
-    prefix: str, block: Block, ranking: Ranking, brief: bool, genes: Rows, spellings: Lines
+    prefix: str, block: Answer, ranking: Ranking, brief: bool, genes: Rows, spellings: Lines
 ) -> memoryview:
     texts, row_count = _texts(block.study.universe), len(ranking.terms)
     values = _cell_values(block, ranking, brief)
@@ -74,7 +75,7 @@ def _texts(universe: Universe) -> Lines:
     return _texts_of[universe]
 
 
-def _cell_values(block: Block, ranking: Ranking, brief: bool) -> dict[str, Any]:
+def _cell_values(block: Answer, ranking: Ranking, brief: bool) -> dict[str, Any]:
     study, universe, terms = block.study, block.study.universe, ranking.terms
     values: dict[str, Any] = {
         "term": terms + 2,
@@ -104,7 +105,7 @@ def _cell_values(block: Block, ranking: Ranking, brief: bool) -> dict[str, Any]:
     return values
 
 
-def _genes_by_row(outcome: Outcome, block: Block, ranking: Ranking) -> Rows:
+def _genes_by_row(outcome: Outcome, block: Answer, ranking: Ranking) -> Rows:
     """Where the list names each row's study genes."""
     study, universe = block.study, block.study.universe
     places = outcome.genes.position.take(universe.index_genes.take(study.genes))

@@ -94,7 +94,9 @@ class _Check:
         if groups:
             terms, count = np.concatenate(groups), self._universe.term_count
             self.require(
-                all(map(len, groups)) and _are_numbers(terms, count) and np.bincount(terms).max() < 2,
+                all(map(len, groups))
+                and _are_numbers(terms, count)
+                and np.bincount(terms).max() < 2,
                 f"{field} of one or more of the terms 0 to {count - 1}, with no term twice",
             )
 

@@ -1,8 +1,8 @@
 """The contract between ontosift and its plugins: scoring methods, and layouts of tables.
 
-A method's plugin is a module that implements the hook `ontosift_method`, registered under the method's
-name in the entry-point group `ontosift.methods.v1`. The module is imported to print help, so it
-should import numerical libraries inside `Method.prepare`, not at its top.
+A method's plugin is a module that implements the hook `ontosift_method`, registered under the
+method's name in the entry-point group `ontosift.methods.v1`. The module is imported to print help,
+so it should import numerical libraries inside `Method.prepare`, not at its top.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal, Protocol
 import pluggy
 
 from ontosift.base.options import Option, declared_options
-from ontosift.scoring.settings import Correction
+from ontosift.scoring.settings import Correction, Statistic
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -161,6 +161,11 @@ class Method(ABC):
     @abstractmethod
     def prepare(self, universe: Universe) -> Scorer:
         """Do the work that does not depend on the study. It runs once for each universe."""
+
+    @classmethod
+    def can_use(cls, statistic: Statistic) -> bool:
+        """Fisher's test needs a list, and the Kolmogorov-Smirnov test a ranking."""
+        return cls.takes in ("either", "ranking" if statistic == "ks" else "list")
 
     @classmethod
     def options(cls) -> tuple[Option, ...]:

@@ -57,7 +57,9 @@ class MethodRunner:
             self._generator((study.genes if study.scores is None else study.scores).tobytes())
             for study in filled
         ]
-        answers = dict(zip(filled, map(self._answer, filled, self._score(filled, rngs)), strict=True))
+        answers = dict(
+            zip(filled, map(self._answer, filled, self._score(filled, rngs)), strict=True)
+        )
         return [answers.get(study) or Answer(self._label, study) for study in studies]
 
     def _answer(self, study: Study, scores: Scores) -> Answer:

@@ -76,7 +76,7 @@ def read_request(
     options: dict[str, Any],
 ) -> tuple[Sources, StudyInputs, Settings, dict[str, Method]]:
     """What the source, study and analysis options ask for. No file is read yet."""
-    from ontosift.enrichment.run import choose_methods
+    from ontosift.scoring.choice import choose_methods
     from ontosift.studies.inputs import StudyInputs
 
     inputs = take(StudyInputs, options)

@@ -17,8 +17,8 @@ def command() -> None:
         default = " (default)" if plugin.name == DEFAULT_METHOD else ""
         sets = "needs a graph" if method.needs_graph else "graph or flat sets"
         click.echo(f"{plugin.name}{default}: {method.summary()}")
-        tests = " or ".join(method.statistics)
-        click.echo(f"    {method.kind.value}; {tests}; {sets}; from {plugin.owner}")
+        takes = "a list or a ranking" if method.takes == "either" else f"a {method.takes}"
+        click.echo(f"    {method.kind.value}; {takes}; {sets}; from {plugin.owner}")
         for option in method.options():
             value = "" if option.default is None else f" (default {option.default})"
             click.echo(f"    {flag_for(plugin.name, option)}: {option.expected}{value}")

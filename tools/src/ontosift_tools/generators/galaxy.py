@@ -19,7 +19,7 @@ def update(text: str, methods: Sequence[type[Method]]) -> str:
     macros.append(Comment(_NOTICE))
     _add_tables(macros, methods)
     for statistic, default in (("fisher", DEFAULT_METHOD), ("ks", "elim")):
-        able = [method for method in methods if statistic in method.statistics]
+        able = [method for method in methods if method.can_use(statistic)]
         able.sort(key=lambda method: method.name != default)
         _add_choice(SubElement(macros, "xml", name=f"{statistic}_method"), able)
     citations = SubElement(macros, "xml", name="method_citations")
