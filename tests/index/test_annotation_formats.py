@@ -111,7 +111,7 @@ GENE_INFO = (
 
 def test_gene2go_needs_a_taxon():
     assert pairs(prepared(GENE2GO, taxon=9606)) == {("7157", ONE)}
-    with pytest.raises(DataError, match=r"several taxa \(9606, 960, 10090\); choose with --taxon"):
+    with pytest.raises(DataError, match=r"several taxa \(9606, 960, 10090\); choose with taxon="):
         prepared(GENE2GO)
     with pytest.raises(DataError, match="no rows of taxon 7227, only of 960, 9606, 10090"):
         prepared(GENE2GO, taxon=7227)
@@ -205,7 +205,7 @@ def test_a_gmt_needs_no_ontology():
     sets = write("sets", "Apoptosis\tR-HSA-109581\ta\tb\nCell cycle\tR-HSA-1640170\tb\tc\t\t\n")
     ontology = ontosift.prepare(None, sets).ontology
     assert (ontology.ids, ontology.names[0]) == (["R-HSA-109581", "R-HSA-1640170"], "Apoptosis")
-    with pytest.raises(UsageError, match="needs --ontology"):
+    with pytest.raises(UsageError, match="needs ontology="):
         ontosift.prepare(None, write("table", TERM_TABLES["Blast2GO"]))
 
 

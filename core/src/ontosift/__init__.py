@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     from ontosift.examples import example_data as example_data
     from ontosift.index.fetching import fetch as fetch
     from ontosift.index.model import Index as Index
+    from ontosift.index.options import FetchOptions as FetchOptions
+    from ontosift.index.options import Sources as Sources
     from ontosift.index.preparation import prepare as prepare
     from ontosift.index.storage import load_index as load_index
     from ontosift.index.storage import save_index as save_index
@@ -84,6 +86,7 @@ _EXPORTS = {
         "Signal",
         "hookimpl",
     ],
+    "index.options": ["FetchOptions", "Sources"],
     "index.model": ["Index"],
     "index.storage": ["load_index", "save_index"],
     "base.kernels.jit": ["kernel"],

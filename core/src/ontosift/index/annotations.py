@@ -8,13 +8,14 @@ from typing import Generic, TypeVar
 
 from ontosift.base import limits
 from ontosift.base.errors import DataError
+from ontosift.base.naming import named
 from ontosift.files.opening import StrPath
 from ontosift.index.model import AliasKind
 from ontosift.index.ontology import Term
 
 _Value = TypeVar("_Value")
 
-Row = tuple[str, str, str, str]  # gene, term id, evidence code, qualifier
+Annotation = tuple[str, str, str, str]  # gene, term id, evidence code, qualifier
 
 
 class CodedColumn(Generic[_Value]):
@@ -37,7 +38,7 @@ class Annotations:
         self.sets: dict[str, Term] = {}  # flat gene sets, which no ontology declares
         self.taxa: Counter[str] = Counter()
 
-    def add_rows(self, rows: Iterator[Row], path: StrPath) -> int:
+    def add_rows(self, rows: Iterator[Annotation], path: StrPath) -> int:
         """Add the rows of a file, and return their number."""
         genes, terms, support = self.genes, self.terms, self.support
         before = len(genes.codes)
@@ -48,7 +49,7 @@ class Annotations:
         if next(rows, None):
             raise DataError(
                 f"{path}: the annotations are over the limit of {limits.ANNOTATION_ROWS:,} rows; "
-                "choose one organism with --taxon"
+                f"choose one organism with {named('taxon')}"
             )
         return len(genes.codes) - before
 

@@ -14,19 +14,17 @@ from ontosift.files.tables import listed
 from ontosift.index.matching import GeneMatcher, How, without_version
 from ontosift.index.model import AliasKind, Index, with_aliases, with_genes_renamed
 from ontosift.index.readers.id_maps import IdMap, read_id_map
+from ontosift.index.readers.taxa import taxon_numbers
 
 log = logging.getLogger("ontosift")
-
-
-def read_id_maps(paths: Iterable[StrPath], taxa: Collection[str]) -> list[tuple[StrPath, IdMap]]:
-    return [(path, read_id_map(path, taxa)) for path in paths]
 
 
 def with_id_maps(index: Index, paths: Iterable[StrPath], taxa: Collection[str] = ()) -> Index:
     """A copy of `index` that also knows the ids of these files."""
     with paused_collector():
-        for path, id_map in read_id_maps(paths, taxa or index.provenance.get("taxa", ())):
-            index = apply_id_map(index, id_map, path)
+        for path in paths:
+            id_map = read_id_map(path, taxon_numbers(taxa) or index.provenance.get("taxa", ()))
+            index = apply_id_map(index, id_map)
             log.info(describe_id_map(index.provenance["id_maps"][-1], index))
     return index
 
@@ -49,7 +47,7 @@ def join_sources(index: Index, symbols: Collection[str], id_maps: Iterable[IdMap
     return with_genes_renamed(index, {others[i]: named.genes[match.genes[i]] for i in same})
 
 
-def apply_id_map(index: Index, id_map: IdMap, path: StrPath) -> Index:
+def apply_id_map(index: Index, id_map: IdMap) -> Index:
     formats = {source["format"] for source in index.provenance.get("annotations", ())}
     before = len(index.genes)
     # The genes of a GAF, gene2go or GMT are genes: a shared id does not make two of them one.
@@ -59,10 +57,10 @@ def apply_id_map(index: Index, id_map: IdMap, path: StrPath) -> Index:
     if not links and len(index.genes) == before:
         theirs = listed(chain.from_iterable(ids for ids, _ in id_map.entries[:3]), 4)
         raise DataError(
-            f"{path}: no id of this map ({theirs}) is in the annotation "
+            f"{id_map.path}: no id of this map ({theirs}) is in the annotation "
             f"({listed(index.genes, 3)}); one of its columns must hold the annotation's ids"
         )
-    described = describe_file(path) | {
+    described = describe_file(id_map.path) | {
         "format": id_map.format,
         "genes": len({gene for gene, _, _ in links}),
         "isoforms_merged": before - len(index.genes),

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ontosift.base.errors import UsageError
+from ontosift.base.naming import named_command
 
 CURRENT_URL = "https://current.geneontology.org"
 RELEASES_URL = "https://release.geneontology.org"
@@ -70,5 +71,5 @@ def find_organism(name: str) -> Organism:
             return organism
     raise UsageError(
         f"no organism {name!r}; fetch knows {', '.join(ORGANISMS)}. For any other, give its "
-        "annotation to `ontosift prepare`"
+        f"annotation to {named_command('prepare')}"
     )

@@ -1,7 +1,6 @@
 """The prepare stage: an ontology and annotations become an index."""
 
 import logging
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,113 +9,80 @@ import numpy as np
 from ontosift import __version__
 from ontosift.base.arrays import Mask
 from ontosift.base.errors import DataError, UsageError
-from ontosift.files.opening import StrPath, as_paths, check_exists, describe_file, paused_collector
+from ontosift.base.naming import named
+from ontosift.base.option_groups import takes
+from ontosift.files.opening import StrPath, check_exists, describe_file, paused_collector
 from ontosift.index.annotations import Annotations
-from ontosift.index.id_mapping import apply_id_map, describe_id_map, join_sources, read_id_maps
+from ontosift.index.filters import Filters
+from ontosift.index.id_mapping import apply_id_map, describe_id_map, join_sources
 from ontosift.index.model import Index, sorted_values, with_aliases, without_repeats
 from ontosift.index.ontology import Ontology, assemble_ontology
-from ontosift.index.options import AnnotationFilters
+from ontosift.index.options import Sources
 from ontosift.index.readers.annotation_files import AnnotationReader
+from ontosift.index.readers.id_maps import read_id_map
 from ontosift.index.readers.ontologies import read_ontology
 from ontosift.index.readers.taxa import taxon_numbers
 from ontosift.index.readers.term_tables import TermFinder
 
 log = logging.getLogger("ontosift")
 
-_UNKNOWN_TERM = "term is not in the ontology"
-_REGULATES = ("regulates", "negatively_regulates", "positively_regulates")
 
-
+@takes(Sources.without("index"))
 def prepare(
-    ontology: StrPath | None,
-    annotations: StrPath | Sequence[StrPath],
-    *,
-    id_map: StrPath | Sequence[StrPath] = (),
-    taxon: int | str | Sequence[int | str] = (),
-    annotation_gene_column: str | None = None,
-    annotation_term_column: str | None = None,
-    relations: str | Sequence[str] = AnnotationFilters.relations,
-    evidence: str | Sequence[str] = (),
-    exclude_evidence: str | Sequence[str] = (),
-    exclude_qualifiers: str | Sequence[str] = (),
+    ontology: StrPath | None, annotations: StrPath | Sequence[StrPath], **options: Any
 ) -> Index:
     """Build an index from an ontology file and one or more annotation files.
 
-    A GMT needs no ontology. `id_map` gives the genes' other ids, and `taxon` picks an organism
-    from files that hold several. Annotations propagate along `relations`. Rows with the qualifier
-    NOT, the evidence ND or a root term are always dropped. `evidence` keeps only those codes; the
-    two `exclude_` options drop more. The index's `provenance` counts what was dropped, and why.
+    The keywords are the options of `ontosift prepare`. A GMT needs no ontology. Rows with the
+    qualifier NOT, the evidence ND or a root term are always dropped. The index's `provenance`
+    counts what was dropped, and why.
     """
-    filters = AnnotationFilters(
-        _full_relations(_words(relations)),
-        tuple(code.upper() for code in _words(evidence)),
-        tuple(code.upper() for code in _words(exclude_evidence)),
-        tuple(qualifier.lower() for qualifier in _words(exclude_qualifiers)),
-    )
-    taxa = taxon_numbers(_words(taxon))
-    paths = as_paths(annotations)
-    for path in (*paths, *as_paths(id_map)):
+    return build_index(Sources.pick({"ontology": ontology, "annotations": annotations, **options}))
+
+
+def build_index(sources: Sources) -> Index:
+    filters, taxa, ontology = Filters.of(sources), taxon_numbers(sources.taxon), sources.ontology
+    for path in sources.files().values():
         check_exists(path)  # before the seconds that the ontology takes
     with paused_collector():
-        terms, release = (
-            ([], "") if ontology is None else read_ontology(ontology, filters.relations)
-        )
+        terms, release = read_ontology(ontology, filters.relations) if ontology else ([], "")
         rows = Annotations()
-        reader = AnnotationReader(
-            rows,
-            [],
-            TermFinder([term.id for term in terms]),
-            ontology is not None,
-            taxa,
-            annotation_gene_column,
-            annotation_term_column,
-        )
-        sources = [each | describe_file(path) for path in paths if (each := reader.read(path))]
-        if not sources:
-            raise UsageError("give --annotations; a GPI only names the genes of a GPAD")
+        reader = AnnotationReader(rows, [], TermFinder([term.id for term in terms]), taxa, sources)
+        files = [
+            each | describe_file(path)
+            for path in sources.annotations
+            if (each := reader.read(path))
+        ]
+        if not files:
+            raise UsageError(f"give {named('annotations')}; a GPI only names the genes of a GPAD")
         provenance: dict[str, Any] = {
             "ontosift": __version__,
             "ontology": ontology and {"release": release, **describe_file(ontology)},
-            "annotations": sources,
+            "annotations": files,
             "taxa": [name for name, _ in rows.taxa.most_common() if name] or taxa,
-            "filters": {name: list(values) for name, values in vars(filters).items()},
+            "filters": (filters if ontology else filters._replace(relations=[]))._asdict(),
         }
-        if ontology is None:
-            provenance["filters"]["relations"] = []
         graph = assemble_ontology([*terms, *rows.sets.values()], filters.relations, str(ontology))
         index = _assemble_index(graph, rows, filters, provenance)
-        id_maps = reader.id_maps + read_id_maps(as_paths(id_map), taxa or provenance["taxa"])
-        if len(sources) > 1:
-            index = join_sources(index, rows.symbols, [each for _, each in id_maps])
-        for path, read in id_maps:
-            index = apply_id_map(index, read, path)
+        id_maps = reader.id_maps
+        id_maps += [read_id_map(path, taxa or provenance["taxa"]) for path in sources.id_map]
+        if len(files) > 1:
+            index = join_sources(index, rows.symbols, id_maps)
+        for id_map in id_maps:
+            index = apply_id_map(index, id_map)
     _log_summary(index)
     return index
 
 
-def _words(given: int | str | Sequence[int | str]) -> list[str]:
-    words = str(given).split(",") if isinstance(given, int | str) else map(str, given)
-    return [word.strip() for word in words if word.strip()]
-
-
-def _full_relations(relations: Sequence[str]) -> tuple[str, ...]:
-    if "has_part" in relations:
-        raise UsageError("--relations: has_part points down the graph, so nothing can follow it")
-    if not all(relation.isascii() and relation.isidentifier() for relation in relations):
-        raise UsageError("--relations takes names such as is_a, part_of and regulates")
-    family = _REGULATES if "regulates" in relations else ()
-    return tuple(dict.fromkeys(["is_a", *relations, *family]))
-
-
 def _assemble_index(
-    ontology: Ontology, rows: Annotations, filters: AnnotationFilters, provenance: dict[str, Any]
+    ontology: Ontology, rows: Annotations, filters: Filters, provenance: dict[str, Any]
 ) -> Index:
     term_ids = [id_ if id_ in rows.sets else id_.strip(' "') for id_ in rows.terms.code_of]
     term_codes, support_codes = np.asarray(rows.terms.codes), np.asarray(rows.support.codes)
     terms = np.array([ontology.number_of.get(id_, -1) for id_ in term_ids], np.int32)[term_codes]
-    verdicts = np.array([_verdict(*support, filters) for support in rows.support.code_of])
+    verdicts = np.array([filters.reason_to_drop(*support) for support in rows.support.code_of])
     reasons = {str(why): (verdicts == why)[support_codes] for why in sorted(set(verdicts) - {""})}
-    reasons[_UNKNOWN_TERM] = terms < 0
+    reasons["term is not in the ontology"] = terms < 0
     reasons["term is obsolete, with no replacement"] = ontology.obsolete[terms]
     reasons["term is a root, which means 'unknown'"] = ontology.roots[terms]
     keep = np.ones(len(terms), np.bool_)
@@ -152,21 +118,6 @@ def _assemble_index(
     number_of = dict(zip(genes, range(len(genes)), strict=True))
     links = ((number_of[gene], kind.value, alias) for alias, kind, gene in rows.aliases)
     return with_aliases(without_repeats(index), links)
-
-
-def _verdict(evidence: str, qualifier: str, filters: AnnotationFilters) -> str:
-    """Why rows with this support are dropped; empty if they are kept."""
-    tokens = re.split(r'[|,\s"]+', qualifier.lower())
-    evidence = evidence.strip(' "').upper()
-    if "not" in tokens:
-        return "qualifier NOT"
-    if evidence == "ND" or evidence in filters.exclude_evidence:
-        return f"evidence {evidence}"
-    if filters.evidence and evidence not in filters.evidence:
-        return "evidence is not among those asked for"
-    return next(
-        (f"qualifier {token}" for token in tokens if token in filters.exclude_qualifiers), ""
-    )
 
 
 def _check_fit(
@@ -209,4 +160,4 @@ def _log_summary(index: Index) -> None:
     filters = index.provenance["filters"]
     uncoded = any(not code or ":" in code for code in index.evidence_codes)
     if filters["exclude_evidence"] and uncoded:
-        log.warning("Some rows have no GO evidence code, so --exclude-evidence cannot drop them.")
+        log.warning(f"Some rows have no evidence code for {named('exclude_evidence')} to drop.")

@@ -14,6 +14,7 @@ import numpy as np
 from ontosift.base import limits
 from ontosift.base.arrays import Ints
 from ontosift.base.errors import DataError
+from ontosift.base.naming import named_command
 from ontosift.files.opening import StrPath
 from ontosift.files.outputs import staged_outputs
 from ontosift.index.model import AliasKind, Index
@@ -68,7 +69,8 @@ def load_index(path: StrPath) -> Index:
         raise DataError(f"{path}: cannot read the index: {error.strerror or error}") from error
     except _DAMAGE as error:
         raise DataError(
-            f"{path}: not an ontosift index, or a damaged one; make one with `ontosift prepare`"
+            f"{path}: not an ontosift index, or a damaged one; "
+            f"make one with {named_command('prepare')}"
         ) from error
     return index
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ontosift.base.arrays import Mask
 from ontosift.base.errors import DataError, UsageError
+from ontosift.base.naming import named
 from ontosift.files.opening import read_text
 from ontosift.index.ontology import Ontology
 from ontosift.index.readers.ontologies import read_obo_graphs
@@ -20,7 +21,9 @@ def subset_mask(ontology: Ontology, subset: str | None) -> Mask | None:
         terms = ontology.subsets[subset]
     elif not os.path.exists(subset):  # noqa: PTH110
         has = ", ".join(sorted(ontology.subsets)) or "none"
-        raise UsageError(f"--subset {subset} is neither a file nor a subset; the index has {has}")
+        raise UsageError(
+            f"{named('subset', subset)} is neither a file nor a subset; the index has {has}"
+        )
     else:
         terms = [ontology.number_of[id_] for id_ in _ids_in(subset) if id_ in ontology.number_of]
         if not terms:

@@ -4,16 +4,19 @@ from typing import Any
 
 import click
 
-from ontosift_tools.params import take
-from ontosift_tools.sources import Sources, raw_source_options
+import ontosift
+from ontosift import Sources
+from ontosift_tools.flags import flags
+
+index_output = click.option(
+    "-o", "--output", metavar="FILE", required=True, help="The index to write."
+)
 
 
 @click.command("prepare")
-@raw_source_options
-@click.option("-o", "--output", metavar="FILE", required=True, help="The index to write.")
+@flags(Sources.without("index"))
+@index_output
 def command(output: str, **options: Any) -> None:
     """Build an index from an ontology and annotations."""
-    from ontosift import save_index
-
-    sources = take(Sources, options)
-    save_index(sources.load(), output, inputs=sources.files())
+    sources = Sources.pick(options)
+    ontosift.save_index(sources.load(), output, inputs=sources.files().values())

@@ -7,7 +7,7 @@ from itertools import islice
 
 from ontosift.base.errors import DataError
 from ontosift.files.opening import StrPath
-from ontosift.index.annotations import Annotations, Row
+from ontosift.index.annotations import Annotation, Annotations
 from ontosift.index.model import AliasKind
 from ontosift.index.readers.id_maps import local_id
 from ontosift.index.readers.taxa import check_one_taxon, no_such_taxon, several_taxa
@@ -67,7 +67,7 @@ def _check_is_remark(line: str, number: int, kind: str, columns: int, path: StrP
 
 def gaf_rows(
     lines: Iterable[tuple[int, str]], into: Annotations, taxa: Collection[str], path: StrPath
-) -> Iterator[Row]:
+) -> Iterator[Annotation]:
     """A GAF's gene is its symbol, so that two accessions of one symbol count once."""
     products: dict[tuple[str, str, str, str], str] = {}
     taxon_of: dict[str, str] = {}
@@ -102,7 +102,7 @@ def gaf_rows(
         into.taxa[taxon_of[taxon]] += 1
 
 
-def gpad_rows(lines: Iterable[tuple[int, str]], path: StrPath) -> Iterator[Row]:
+def gpad_rows(lines: Iterable[tuple[int, str]], path: StrPath) -> Iterator[Annotation]:
     """A GPAD's gene is an accession until a GPI names it."""
     for number, line in lines:
         cells = line.split("\t", _GPAD_COLUMNS - 1)
@@ -119,7 +119,7 @@ def gpad_rows(lines: Iterable[tuple[int, str]], path: StrPath) -> Iterator[Row]:
 
 def gene2go_rows(
     lines: Iterator[tuple[int, str]], into: Annotations, taxa: Collection[str], path: StrPath
-) -> Iterator[Row]:
+) -> Iterator[Annotation]:
     """The file has every organism; only the rows of `taxa` are split and kept."""
     seen: Counter[str] = Counter()
     passing = "\0"  # how the rows of the organism that is being passed over begin

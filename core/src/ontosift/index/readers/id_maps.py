@@ -42,12 +42,13 @@ class IdMap:
     """`gene_of` gives the gene of a product or an isoform; a table only suggests that."""
 
     format: str
+    path: StrPath
     entries: list[Entry] = field(default_factory=list)
     gene_of: dict[str, str] = field(default_factory=dict)
 
-    def add(self, ids: Sequence[str], synonyms: Sequence[str], path: StrPath) -> None:
+    def add(self, ids: Sequence[str], synonyms: Sequence[str]) -> None:
         if len(self.entries) == limits.TABLE_LINES:
-            raise DataError(f"{path}: the id map is over the limit of {limits.TABLE_LINES:,} rows")
+            raise DataError(f"{self.path}: it is over the limit of {limits.TABLE_LINES:,} rows")
         self.entries.append(
             ([id_ for id_ in ids if id_ not in _NO_ID], [s for s in synonyms if s not in _NO_ID])
         )
@@ -84,7 +85,7 @@ def is_gpi(cells: Sequence[str]) -> bool:
 
 
 def read_gpi(lines: Iterable[str], path: StrPath) -> IdMap:
-    id_map = IdMap("GPI")
+    id_map = IdMap("GPI", path)
     for number, line in enumerate(lines, 1):
         if not line.strip() or line[0] == "!":
             continue
@@ -96,7 +97,7 @@ def read_gpi(lines: Iterable[str], path: StrPath) -> IdMap:
             symbol, synonyms = cells[1], cells[3]
         else:
             accession, symbol, synonyms, xrefs = cells[1], cells[2], cells[4], cell_at(cells, 8)
-        id_map.add([accession, symbol, *_xrefs(xrefs)], synonyms.split("|"), path)
+        id_map.add([accession, symbol, *_xrefs(xrefs)], synonyms.split("|"))
         id_map.gene_of[accession] = symbol or accession
     return id_map
 
@@ -120,7 +121,7 @@ def _is_gene_info(opening: Sequence[str], cells: Sequence[str]) -> bool:
 
 
 def _from_gene_info(lines: Iterable[str], taxa: Collection[str], path: StrPath) -> IdMap:
-    id_map = IdMap("gene_info")
+    id_map = IdMap("gene_info", path)
     seen: Counter[str] = Counter()
     for number, line in enumerate(lines, 1):
         taxon = line.partition("\t")[0]
@@ -133,7 +134,7 @@ def _from_gene_info(lines: Iterable[str], taxa: Collection[str], path: StrPath) 
         if len(cells) < 6:
             raise DataError(f"{path}, line {number}: not a gene_info row; is the file truncated?")
         ids = [*cells[1:4], cell_at(cells, 10), *_xrefs(cells[5])]
-        id_map.add(ids, cells[4].split("|"), path)
+        id_map.add(ids, cells[4].split("|"))
         if not taxa and len(id_map.entries) % 500_000 == 0:
             check_one_taxon(seen, path)
     if not taxa:
@@ -144,7 +145,7 @@ def _from_gene_info(lines: Iterable[str], taxa: Collection[str], path: StrPath) 
 
 
 def _from_gtf(lines: Iterable[str], path: StrPath) -> IdMap:
-    id_map = IdMap("GTF")
+    id_map = IdMap("GTF", path)
     done = set()
     for line in lines:
         transcript = _TRANSCRIPT.search(line)
@@ -159,7 +160,7 @@ def _from_gtf(lines: Iterable[str], path: StrPath) -> IdMap:
             products = [values[name] for name in ("transcript_id", "protein_id") if name in values]
             names = [values.get(name, "") for name in ("gene_name", "gene", "locus_tag")]
             xrefs = "|".join(value for name, value in pairs if name == "db_xref")
-            id_map.add([gene, *names, *products, *_xrefs(xrefs)], (), path)
+            id_map.add([gene, *names, *products, *_xrefs(xrefs)], ())
             id_map.gene_of.update(dict.fromkeys(filter(None, products), gene))
     return id_map
 
@@ -181,7 +182,7 @@ def _from_table(table: Table) -> IdMap:
     skipped |= {c for c in range(min(width, 100)) if _holds_no_ids(table, first, titles, c)}
     firm = [c for c in range(min(width, 100)) if c not in skipped and c not in loose]
     uniprot_names = titled(titles, ["genenames"])  # the symbol, then its synonyms
-    id_map, rows = IdMap("table"), []
+    id_map, rows = IdMap("table", table.source), []
     for _, cells in table.rows(first):
         if not cells[0].startswith("#"):
             synonyms = _split([cell_at(cells, column) for column in loose]) if loose else []
@@ -190,7 +191,7 @@ def _from_table(table: Table) -> IdMap:
                     cells[column] = names[0].rstrip(",;")
                     synonyms += [name.rstrip(",;") for name in names[1:]]
             rows.append([cell_at(cells, column) for column in firm])
-            id_map.add(_split(rows[-1]), synonyms, table.source)
+            id_map.add(_split(rows[-1]), synonyms)
     id_map.gene_of = _isoform_genes(rows, [cell_at(titles, column) for column in firm])
     return id_map
 

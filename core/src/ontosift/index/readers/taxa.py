@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from ontosift.base.errors import DataError, UsageError
+from ontosift.base.naming import named
 from ontosift.files.opening import StrPath
 
 
@@ -11,7 +12,7 @@ def taxon_numbers(given: Iterable[str]) -> list[str]:
     """`taxon:9606` and `NCBITaxon:9606` are `9606`."""
     taxa = [taxon.rpartition(":")[2] for taxon in given]
     if not all(map(str.isdecimal, taxa)):
-        raise UsageError("--taxon takes NCBI taxon numbers, such as 9606 for human")
+        raise UsageError(f"{named('taxon')} takes NCBI taxon numbers, such as 9606 for human")
     return taxa
 
 
@@ -22,13 +23,13 @@ def check_one_taxon(seen: Counter[str], path: StrPath) -> None:
 
 
 def several_taxa(seen: Counter[str], path: StrPath) -> DataError:
-    return DataError(f"{path} holds several taxa ({_listed(seen)}); choose with --taxon")
+    return DataError(f"{path} holds several taxa ({_listed(seen)}); choose with {named('taxon')}")
 
 
 def no_such_taxon(taxa: Collection[str], seen: Counter[str], path: StrPath) -> DataError:
     return DataError(
         f"{path} has no rows of taxon {', '.join(taxa)}, only of {_listed(seen)}; "
-        "check the species, or give --taxon"
+        f"check the species, or give {named('taxon')}"
     )
 
 

@@ -4,11 +4,12 @@ import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from ontosift.base.naming import named
 from ontosift.files.columns import GENE_TITLES, counts_rows, sample, titled
 from ontosift.files.gmt import gmt_rows
 from ontosift.files.opening import StrPath
 from ontosift.files.tables import Table, cell_at, column_number
-from ontosift.index.annotations import Annotations, Row
+from ontosift.index.annotations import Annotation, Annotations
 from ontosift.index.ontology import Term
 
 log = logging.getLogger("ontosift")
@@ -62,7 +63,7 @@ def is_gmt(opening: Sequence[str], finder: TermFinder, has_ontology: bool) -> bo
 
 def gene_set_rows(
     lines: Iterable[str], into: Annotations, finder: TermFinder | None, path: StrPath
-) -> Iterator[Row]:
+) -> Iterator[Annotation]:
     """A set that is named for a term of the ontology annotates it; any other set is flat."""
     flat = []
     for name, description, members in gmt_rows(lines, path):
@@ -95,7 +96,7 @@ def term_table_rows(
     finder: TermFinder,
     gene_column: str | None,
     term_column: str | None,
-) -> Iterator[Row]:
+) -> Iterator[Annotation]:
     """The gene is in the first column, and its terms are the ids in any other cell."""
     titles, start = _header(table, finder, [gene_column, term_column])
     gene_at = _gene_column(table, titles, start, finder)
@@ -138,7 +139,7 @@ def term_table_rows(
     if nameless:
         log.warning(
             f"{table.source}: {nameless:,} rows have terms but no gene in column {gene_at + 1}; "
-            "--annotation-gene-column names another."
+            f"{named('annotation_gene_column')} names another."
         )
 
 
