@@ -18,18 +18,11 @@ from ontosift.scoring.settings import Settings
 from ontosift.scoring.study import Study
 from ontosift.scoring.universe import EmptyUniverseError, Universe, build_universe
 from ontosift.studies.background import Background, PlacedList
-from ontosift.studies.gene_lists import GeneList
+from ontosift.studies.gene_lists import BackgroundIds, GeneList
+from ontosift.results.outcome import Outcome
+from ontosift.results.record import BackgroundRecord, UniverseRecord
 
 log = logging.getLogger("ontosift")
-
-
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """All that was found for one list, in the order of methods, then namespaces."""
-
-    name: str
-    genes: PlacedList
-    blocks: list[Answer]
 
 
 class Analysis:
@@ -39,18 +32,15 @@ class Analysis:
         self,
         index: Index,
         matcher: GeneMatcher,
-        background: Sequence[str] | Literal["all"],
+        background: BackgroundIds,
         methods: Mapping[str, Method],
         settings: Settings,
-        subset: Mask | None = None,
+        subset: Mask | None,
     ) -> None:
-        """`subset` spares finding the terms of `settings.subset` again for each background."""
         self.background = Background(
             index, matcher, background, keep_unknown=settings.keep_unannotated
         )
         self._matcher, self._settings = self.background.matcher, settings
-        if subset is None:
-            subset = subset_mask(index.ontology, settings.subset)
         self.universes = self._build_universes(self.background.index, subset)
         self._runners = [
             [MethodRunner(label, method, universe, settings) for universe in self.universes]
@@ -88,30 +78,39 @@ class Analysis:
         scores = [self._gene_scores(gene_list) for gene_list in gene_lists]
         studies = [
             [
-                _study(universe, outcome, gene_scores)
+                self._study(universe, outcome, gene_scores)
                 for outcome, gene_scores in zip(outcomes, scores, strict=True)
             ]
             for universe in self.universes
         ]
         for runners in self._runners:
             for runner, in_universe in zip(runners, studies, strict=True):
-                for outcome, block in zip(outcomes, runner.run(in_universe), strict=True):
-                    outcome.blocks.append(block)
+                for outcome, answer in zip(outcomes, runner.run(in_universe), strict=True):
+                    outcome.answers.append(answer)
         return outcomes
 
     def _gene_scores(self, gene_list: GeneList) -> Floats | None:
         """A score for each gene of the index: the best of its ids', and last if it has none."""
-        if self._settings.statistic != "ks":
-            return None
         if gene_list.scores is None:
-            raise DataError(f"{gene_list.name} has no gene scores for --statistic ks")
+            return None
         genes = self._matcher.match(list(gene_list.scores)).genes
         scores = np.full(len(self.background.mask) + 1, np.inf)
         np.fmin.at(scores, genes, np.fromiter(gene_list.scores.values(), np.float64))
         return scores[:-1]
 
+    def _study(self, universe: Universe, outcome: Outcome, scores: Floats | None) -> Study:
+        genes = universe.index_genes
+        mask = outcome.genes.position.take(genes) >= 0
+        ranked = None if scores is None else scores[genes]
+        return Study(universe, mask, ranked, outcome.name, alpha=self._settings.alpha)
 
-def _study(universe: Universe, outcome: Outcome, scores: Floats | None) -> Study:
-    genes = universe.index_genes
-    mask = outcome.genes.position.take(genes) >= 0
-    return Study(universe, mask, None if scores is None else scores[genes], outcome.name)
+    def describe(self) -> BackgroundRecord:
+        universes = {
+            universe.namespace: UniverseRecord(genes=universe.gene_count, terms=universe.term_count)
+            for universe in self.universes
+        }
+        record = BackgroundRecord(genes=self.background.counts["genes"], universes=universes)
+        if own := self.background.own_ids():
+            record.ids, record.status = len(own.fate), own.counts()
+            record.matched_by, record.examples = own.matched_by(), own.examples()
+        return record

@@ -1,41 +1,159 @@
-"""The enrich stage: groups of lists go in; the results table and the run record come out."""
+"""The enrich stage: a request's lists stream through the methods, and results come out."""
 
-import logging
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+import platform
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from itertools import islice
-from typing import IO, Any
+from typing import IO
 
-from ontosift.base.arrays import Mask
-from ontosift.base.errors import DataError, UsageError
+import numba
+import numpy as np
+
+from ontosift import __version__
 from ontosift.base.limits import LISTS_IN_DETAIL
 from ontosift.base.progress import progress_bar
 from ontosift.base.workers import map_in_order
 from ontosift.enrichment.engine import Analysis
-from ontosift.files.opening import StrPath
+from ontosift.enrichment.request import Request
+from ontosift.enrichment.totals import Totals
+from ontosift.files.opening import check_exists, describe_file
 from ontosift.index.matching import GeneMatcher
-from ontosift.index.model import Index
 from ontosift.index.subsets import subset_mask
-from ontosift.results.columns import header_line
+from ontosift.results.columns import BRIEF_COLUMNS, COLUMNS
 from ontosift.results.mapping import MAPPING_HEADER, format_mapping
+from ontosift.results.model import Results
+from ontosift.results.options import ResultStreams
+from ontosift.results.outcome import Outcome
 from ontosift.results.record import (
+    RECORD_FORMAT,
+    MethodRecord,
     RecordWriter,
-    describe_background,
-    describe_run,
-    describe_study,
-    to_json,
+    RunRecord,
+    StudyRecord,
 )
-from ontosift.results.result_rows import format_rows
-from ontosift.scoring.hookspec import Method
-from ontosift.scoring.settings import Settings
-from ontosift.studies.background import case_warning, check_known, describe_counts
-from ontosift.studies.gene_lists import GeneList, ListGroup, Reading, settled
-
-log = logging.getLogger("ontosift")
+from ontosift.results.writing import format_header, format_rows
+from ontosift.scoring.plugins import method_owner
+from ontosift.scoring.ranking import correction_for
+from ontosift.studies.gene_lists import BackgroundIds, GeneList, Reading
+from ontosift.studies.options import StudyInputs
+from ontosift.studies.reading import read_studies
 
 _LARGEST_CHUNK = 32
-_WARNINGS_SHOWN = 10
+_NO_STREAMS = ResultStreams()
+
+
+class Enrichment:
+    """A request with its index loaded. Runs in a row on one background share its universes."""
+
+    def __init__(self, request: Request) -> None:
+        for path in request.files().values():
+            check_exists(path)  # before the seconds that an ontology takes
+        self._request = request
+        self.index = request.sources.load()
+        self._matcher = GeneMatcher(self.index)
+        self._subset = subset_mask(self.index.ontology, request.settings.subset)
+        self._last: tuple[BackgroundIds, Analysis] | None = None
+
+    def run(
+        self,
+        streams: ResultStreams = _NO_STREAMS,
+        *,
+        keep: float = 0,
+        inputs: StudyInputs | None = None,
+    ) -> Results:
+        """Write to `streams`, and return the results of the first `keep` lists.
+
+        `inputs` take the place of the request's.
+        """
+        request = replace(self._request, inputs=inputs or self._request.inputs)
+        reading = self.read(request.inputs)
+        record, totals = self._new_record(request, reading), Totals(self.index)
+        writer = RecordWriter(streams.record, record, keep_studies=keep == np.inf)
+        columns = request.columns
+        _write(streams.table, [format_header(columns)])
+        _write(streams.mapping, [MAPPING_HEADER])
+        kept: list[Results] = []
+        with progress_bar("Scoring", "lists") as advance:
+            for number, group in enumerate(reading.groups):
+                analysis = self.analysis(group.background)
+                record.backgrounds.append(analysis.describe())
+                work = _ChunkWork(
+                    analysis, number, columns, keep, bool(streams.table), bool(streams.mapping)
+                )
+                lists = map(totals.admit, group.lists)
+                chunks = _chunks(lists, totals.counts["studies"], request.run.threads)
+                for chunk in map_in_order(work, chunks, request.run.threads):
+                    _write(streams.table, chunk.rows)
+                    _write(streams.mapping, chunk.mappings)
+                    kept += chunk.kept
+                    for study, warnings in chunk.studies:
+                        writer.add_study(study)
+                        totals.add(study, warnings)
+                    advance(len(chunk.studies))
+                if streams.mapping and (own := analysis.background.own_ids()):
+                    name = f"(background {number + 1})" if number else "(background)"
+                    streams.mapping.write(format_mapping(name, own, analysis.background.index))
+        record.warnings = totals.conclude(reading, record.backgrounds)
+        record.totals, record.matched_by = dict(totals.counts), dict(totals.matched_by)
+        writer.finish()
+        return replace(Results.joined(columns, kept), record=record)
+
+    def read(self, inputs: StudyInputs) -> Reading:
+        return read_studies(inputs, self._matcher, self._request.settings.statistic)
+
+    def analysis(self, background: BackgroundIds) -> Analysis:
+        if self._last is None or self._last[0] != background:
+            methods, settings = self._request.methods, self._request.settings
+            made = Analysis(self.index, self._matcher, background, methods, settings, self._subset)
+            self._last = background, made
+        return self._last[1]
+
+    def _new_record(self, request: Request, reading: Reading) -> RunRecord:
+        # The index's provenance has the files that it was made from.
+        sources = request.sources.files().keys() - {"index"}
+        files = {role: path for role, path in request.files().items() if role not in sources}
+        return RunRecord(
+            format=RECORD_FORMAT,
+            versions={
+                "ontosift": __version__,
+                "python": platform.python_version(),
+                "numpy": np.__version__,
+                "numba": numba.__version__,
+            },
+            options=request.settings,
+            methods={
+                label: MethodRecord(
+                    name=method.name,
+                    package=method_owner(method.name),
+                    kind=method.kind,
+                    options=asdict(method),
+                    correction=correction_for(method, request.settings),
+                    citation=method.citation,
+                )
+                for label, method in request.methods.items()
+            },
+            inputs={role: describe_file(path) for role, path in files.items()},
+            index=self.index.provenance,
+            table=reading.table,
+            studies=[],
+            backgrounds=[],
+        )
+
+
+def _write(stream: IO[bytes] | None, parts: Iterable[bytes]) -> None:
+    if stream:
+        stream.writelines(parts)
+
+
+def _chunks(
+    gene_lists: Iterator[GeneList], first: int, threads: int
+) -> Iterator[tuple[int, list[GeneList]]]:
+    """A few lists at a time, with the first one's number in the run."""
+    # Chunks start small, so that even a few slow lists are shared between workers.
+    done = 0
+    while chunk := list(islice(gene_lists, min(_LARGEST_CHUNK, 1 + done // (8 * threads)))):
+        yield first + done, chunk
+        done += len(chunk)
 
 
 @dataclass
@@ -44,166 +162,39 @@ class _Chunk:
 
     rows: list[bytes] = field(default_factory=list)
     mappings: list[bytes] = field(default_factory=list)
-    studies: list[str] = field(default_factory=list)
-    totals: Counter[str] = field(default_factory=Counter)
-    matched_by: Counter[str] = field(default_factory=Counter)
-    examples: dict[str, list[str]] = field(default_factory=dict)
-    warnings: list[str] = field(default_factory=list)
+    kept: list[Results] = field(default_factory=list)
+    studies: list[tuple[StudyRecord, list[str]]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class _ChunkWork:
     analysis: Analysis
     background_number: int
-    brief: bool
-    mapped: bool
+    columns: Sequence[str]
+    keep: float
+    with_rows: bool
+    with_mappings: bool
 
     def __call__(self, numbered: tuple[int, Sequence[GeneList]]) -> _Chunk:
         chunk, (first, gene_lists) = _Chunk(), numbered
         for number, outcome in enumerate(self.analysis.run(gene_lists), first):
-            with_ids = number < LISTS_IN_DETAIL and not self.brief
-            study = describe_study(outcome, self.background_number, with_ids)
-            chunk.rows.append(format_rows(outcome, self.brief))
-            if self.mapped:
+            parts = list(outcome.results(self.columns))
+            if self.with_rows:
+                chunk.rows.append(b"".join(map(format_rows, parts)))
+            if number < self.keep:
+                chunk.kept.append(Results.joined(self.columns, parts))
+            if self.with_mappings:
                 index = self.analysis.background.index
                 chunk.mappings.append(format_mapping(outcome.name, outcome.genes, index))
-            chunk.studies.append(to_json(study))
-            chunk.totals.update(study["genes"])
-            chunk.matched_by.update(study["matched_by"])
-            chunk.examples = study["examples"] | chunk.examples
-            chunk.totals["studies"] += 1
-            chunk.totals["significant"] += sum(each["significant"] for each in study["results"])
-            if all(block.ranking is None for block in outcome.blocks):
-                chunk.warnings.append(f"{outcome.name} has no gene that can be tested.")
-            for block in outcome.blocks:
-                place = f"{outcome.name}, {block.method}, {block.study.universe.namespace}"
-                chunk.warnings += [f"{place}: {warning}" for warning in block.warnings]
+            with_ids = number < LISTS_IN_DETAIL and self.columns != BRIEF_COLUMNS
+            study = outcome.describe(self.background_number, with_ids)
+            chunk.studies.append((study, list(_warnings(outcome))))
         return chunk
 
 
-class Enrichment:
-    """One run. `inputs` names the files, by their role, whose checksums the record keeps.
-
-    `after` is an earlier run of the same index, methods and settings. If its last background is
-    this run's first, the universes are not built again.
-    """
-
-    def __init__(
-        self,
-        index: Index,
-        methods: Mapping[str, Method],
-        settings: Settings,
-        *,
-        brief: bool = False,
-        threads: int = 1,
-        inputs: Mapping[str, StrPath] | None = None,
-        after: "Enrichment | None" = None,
-    ) -> None:
-        if threads < 1:
-            raise UsageError("--threads must be 1 or more")
-        self._index, self._methods = index, methods
-        self._settings = replace(settings, top="all") if brief else settings
-        self._brief, self._threads, self._inputs = brief, threads, inputs or {}
-        self._matcher: GeneMatcher = after._matcher if after else GeneMatcher(index)
-        self._last: tuple[Sequence[str], Analysis] | None = after._last if after else None
-        self._names: set[str] = set()
-        self._example_ids: Sequence[str] = ()
-        self._totals: Counter[str] = Counter()
-        self._matched_by: Counter[str] = Counter()
-        self._examples: dict[str, list[str]] = {}
-        self._warning_count = 0
-
-    def write(
-        self,
-        groups: Iterable[ListGroup],
-        results: IO[bytes],
-        record: IO[bytes],
-        mapping: IO[bytes] | None = None,
-    ) -> None:
-        run = describe_run(self._index, self._methods, self._settings, self._inputs)
-        reading = settled(groups, self._matcher, self._settings.statistic)
-        subset = subset_mask(self._index.ontology, self._settings.subset)
-        writer = RecordWriter(record, {**run, **reading.record})
-        results.write(header_line(self._brief))
-        if mapping:
-            mapping.write(MAPPING_HEADER)
-        backgrounds: list[dict[str, Any]] = []
-        with progress_bar("Scoring", "lists") as advance:
-            for number, group in enumerate(reading.groups):
-                analysis = self._analysis(group, subset)
-                backgrounds.append(describe_background(analysis))
-                work = _ChunkWork(analysis, number, self._brief, bool(mapping))
-                for chunk in map_in_order(work, self._chunks(group.lists), self._threads):
-                    results.writelines(chunk.rows)
-                    if mapping:
-                        mapping.writelines(chunk.mappings)
-                    for study in chunk.studies:
-                        writer.add_study(study)
-                    self._note(chunk)
-                    advance(len(chunk.rows))
-                if mapping and (own := analysis.background.own_ids()):
-                    name = f"(background {number + 1})" if number else "(background)"
-                    mapping.write(format_mapping(name, own, analysis.background.index))
-        warnings = self._conclude(reading, backgrounds)
-        totals = {"totals": self._totals, "matched_by": self._matched_by, "warnings": warnings}
-        writer.finish({"backgrounds": backgrounds, **totals})
-
-    def _analysis(self, group: ListGroup, subset: Mask | None) -> Analysis:
-        if self._last is None or self._last[0] != group.background:
-            analysis = Analysis(
-                self._index, self._matcher, group.background, self._methods, self._settings, subset
-            )
-            self._last = group.background, analysis
-        return self._last[1]
-
-    def _chunks(self, gene_lists: Iterable[GeneList]) -> Iterator[tuple[int, list[GeneList]]]:
-        # Chunks start small, so that even a few slow lists are shared between workers.
-        named = map(self._checked_name, gene_lists)
-        done = 0
-        while chunk := list(islice(named, min(_LARGEST_CHUNK, 1 + done // (8 * self._threads)))):
-            yield done, chunk
-            done += len(chunk)
-
-    def _checked_name(self, gene_list: GeneList) -> GeneList:
-        name = " ".join(gene_list.name.encode(errors="replace").decode().split())
-        if not name or name in self._names:
-            problem = f"two lists are named {name!r}" if name else "a list has no name"
-            raise DataError(f"{problem}; give each list a name of its own")
-        self._names.add(name)
-        self._example_ids = self._example_ids or gene_list.ids[:3]
-        return gene_list if name == gene_list.name else replace(gene_list, name=name)
-
-    def _note(self, chunk: _Chunk) -> None:
-        self._totals.update(chunk.totals)
-        self._matched_by.update(chunk.matched_by)
-        self._examples = chunk.examples | self._examples
-        for warning in chunk.warnings[: max(0, _WARNINGS_SHOWN - self._warning_count)]:
-            log.warning(warning)
-        self._warning_count += len(chunk.warnings)
-
-    def _conclude(self, reading: Reading, backgrounds: Sequence[dict[str, Any]]) -> list[str]:
-        """Tell the totals, and return the warnings that bear on the whole run."""
-        totals = self._totals
-        what = "the study" if totals["studies"] == 1 else "the lists"
-        known = totals["ids"] - totals["unknown"] - totals["spreadsheet_damage"]
-        # A table's few chosen genes may all be unknown, when its tested genes have been checked.
-        if reading.record.get("table", {}).get("background") != "tested genes":
-            check_known(self._index, what, known, totals["ids"], self._example_ids)
-        if self._warning_count > _WARNINGS_SHOWN:
-            log.warning(f"{self._warning_count - _WARNINGS_SHOWN:,} more warnings are not shown.")
-        for note in reading.notes:
-            log.info(note)
-        given = [each for each in backgrounds if "status" in each]
-        for each in given[:1]:
-            which = "the background" if len(backgrounds) == 1 else "the first background"
-            told = describe_counts(each["status"], each["matched_by"], each["examples"])
-            log.info(f"Genes of {which}: {told}.")
-        if totals["ids"]:
-            told = describe_counts(totals, self._matched_by, self._examples)
-            log.info(f"Genes of {what}: {told}.")
-        log.info(f"Significant rows: {totals['significant']:,}.")
-        ways = [self._matched_by, *(Counter(each["matched_by"]) for each in given)]
-        warnings = list(filter(None, (case_warning(self._index, each) for each in ways)))[:1]
-        for warning in warnings:
-            log.warning(warning)
-        return warnings
+def _warnings(outcome: Outcome) -> Iterator[str]:
+    if all(answer.ranking is None for answer in outcome.answers):
+        yield f"{outcome.name} has no gene that can be tested."
+    for answer in outcome.answers:
+        for warning in answer.warnings:
+            yield f"{outcome.name}, {answer.method}, {answer.study.universe.namespace}: {warning}"

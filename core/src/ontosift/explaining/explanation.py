@@ -6,68 +6,73 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from ontosift.base.arrays import Mask
 from ontosift.base.errors import UsageError
-from ontosift.enrichment.engine import Analysis, Outcome
+from ontosift.base.naming import named
+from ontosift.base.option_groups import takes
+from ontosift.enrichment.request import Request
+from ontosift.enrichment.run import Enrichment
 from ontosift.explaining.term import TermAnnotations, find_term
 from ontosift.explaining.verdict import MORE_GENERAL, MORE_SPECIFIC, judge
-from ontosift.index.matching import GeneMatcher
+from ontosift.files.opening import StrPath
 from ontosift.index.model import Index
+from ontosift.index.options import Sources
 from ontosift.reporting import wording
-from ontosift.reporting.findings import group_rows, parse_rows
 from ontosift.reporting.subgraph import Hierarchy
-from ontosift.results.columns import header_line
-from ontosift.results.result_rows import format_rows
+from ontosift.results.outcome import Outcome
 from ontosift.scoring.hookspec import Method
-from ontosift.scoring.settings import Settings
+from ontosift.scoring.settings import MethodOptions, Settings
 from ontosift.studies.background import case_warning, check_known
-from ontosift.studies.gene_lists import PendingGroups
+from ontosift.studies.options import StudyInputs
 
 _WIDTH = 100
 
 
-def explain_term(
-    wanted: str,
-    index: Index,
-    groups: PendingGroups,
-    methods: Mapping[str, Method],
-    settings: Settings,
-    study: str | None = None,
-) -> Iterator[str]:
-    """Lines about the term in every list, or in the one named `study`."""
-    ontology = index.ontology
-    term, note = find_term(ontology, wanted)
-    namespace = ontology.namespaces[ontology.namespace_of[term]]
-    heading = [*filter(None, [note]), f"{_named(index, term)} ({namespace})"]
-    asked = [ontology.find_namespace(name) for name in settings.namespaces] or index.namespaces
-    if ontology.obsolete[term]:
-        yield from [*heading, "It is not tested: it is obsolete, and no one term replaces it."]
-        return
-    if namespace not in index.namespaces:
-        yield from [*heading, f"It is not tested: the index has no annotation in {namespace}."]
-        return
-    if namespace not in asked:
-        yield from [*heading, f"It is not tested: --namespace leaves out {namespace}."]
-        return
+@takes(StudyInputs, MethodOptions, Settings.without("top"), Sources)
+def explain(
+    index: Index | StrPath | None, term: str, *, study: str | None = None, **options: Any
+) -> str:
+    """Say why a term, given by its id or whole name, is or is not in the answer.
 
-    # Namespaces are scored apart, so this one's answer is the same as in a whole run.
-    settings = replace(settings, namespaces=(namespace,), top="all")
-    matcher, names = GeneMatcher(index), []
-    for group in groups.settle(matcher, settings.statistic == "ks").groups:
-        analysis = Analysis(index, matcher, group.background, methods, settings)
-        explainer = _Explainer(analysis.background.index, term, methods, settings)
+    The keywords are those of `enrich`. It covers every list, or the one named `study`.
+    """
+    request = Request.pick(options | {"index": index, "top": "all"})
+    loaded = request.sources.load()
+    ontology = loaded.ontology
+    number, note = find_term(ontology, term)
+    namespace = ontology.namespaces[ontology.namespace_of[number]]
+    lines = [*filter(None, [note]), f"{_named(loaded, number)} ({namespace})"]
+    asked = list(map(ontology.find_namespace, request.settings.namespaces)) or loaded.namespaces
+    if ontology.obsolete[number]:
+        lines.append("It is not tested: it is obsolete, and no one term replaces it.")
+    elif namespace not in loaded.namespaces:
+        lines.append(f"It is not tested: the index has no annotation in {namespace}.")
+    elif namespace not in asked:
+        lines.append(f"It is not tested: {named('namespace')} leaves out {namespace}.")
+    else:
+        # Namespaces are scored apart, so this one's answer is the same as in a whole run.
+        settings = replace(request.settings, namespaces=(namespace,))
+        request = replace(request, sources=Sources(index=loaded), settings=settings)
+        lines += _in_each_list(request, number, study)
+    return "\n".join(lines)
+
+
+def _in_each_list(request: Request, term: int, study: str | None) -> Iterator[str]:
+    enrichment, names = Enrichment(request), []
+    for group in enrichment.read(request.inputs).groups:
+        analysis = enrichment.analysis(group.background)
+        explainer = _Explainer(analysis.background.index, term, request.methods, request.settings)
         for gene_list in group.lists:
             names.append(gene_list.name)
             if study in (None, gene_list.name):
                 [outcome] = analysis.run([gene_list])
-                _check_species(index, outcome)
-                yield from heading
-                heading = []
+                _check_species(enrichment.index, outcome)
                 yield from explainer.lines(outcome, analysis.background.mask)
-    if heading:
+    if study is not None and study not in names:
         raise UsageError(f"no list is named {study!r}; the first are {', '.join(names[:5])}")
 
 
@@ -99,7 +104,7 @@ class _Explainer:
         self._ancestors = Hierarchy(index.ontology).ancestors(term)
 
     def lines(self, outcome: Outcome, background: Mask) -> Iterator[str]:
-        study = outcome.blocks[0].study
+        study = outcome.answers[0].study
         in_study = (outcome.genes.position >= 0) & background
         yield from ["", f"In {outcome.name}", f"{'':14}{'Genes':>8}  Direct  Inherited"]
         counted = {"Study": in_study, "Background": background, "Whole index": background | True}
@@ -118,15 +123,15 @@ class _Explainer:
         size, settings = sum(self._annotations.count(background)), self._settings
         has = f"it has {wording.counted(size, 'background gene')}"
         if size < settings.min_size:
-            return (
-                f"It is not tested, being too small: {has}, under --min-size {settings.min_size}."
-            )
+            limit = named("min_size", settings.min_size)
+            return f"It is not tested, being too small: {has}, under {limit}."
         if settings.max_size is not None and size > settings.max_size:
-            return f"It is not tested, being too large: {has}, over --max-size {settings.max_size}."
-        return "It is not tested: it is not in the --subset."
+            limit = named("max_size", settings.max_size)
+            return f"It is not tested, being too large: {has}, over {limit}."
+        return f"It is not tested: it is not in the {named('subset')}."
 
     def _verdicts(self, outcome: Outcome, term: int) -> Iterator[str]:
-        study = outcome.blocks[0].study
+        study = outcome.answers[0].study
         universe = study.universe
         p = wording.p_value(math.exp(study.log_p[term]))
         yield ""
@@ -140,10 +145,10 @@ class _Explainer:
                 f"enriched {study.hits[term] / expected:.1f}-fold, and on its own has p = {p} "
                 f"before correction for {wording.counted(universe.term_count, 'term')}."
             )
-        table = (header_line(False) + format_rows(outcome, False)).decode().split("\n")
-        rows = group_rows(parse_rows(table, "the results"), "method")
+        rows = [row for part in outcome.results() for row in part.rows()]
         for label, method in self._methods.items():
-            sentences = judge(term, study, rows.get(label, []), method.kind, self._kinship)
+            own = [row for row in rows if row.method == label]
+            sentences = judge(term, study, own, method.kind, self._kinship)
             yield from ["", f"Method {label}", *_paragraph(" ".join(sentences))]
 
     def _kinship(self, other: str) -> str:

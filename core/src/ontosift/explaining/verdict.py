@@ -4,7 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 
 from ontosift.reporting import wording
-from ontosift.reporting.findings import Row, find_findings
+from ontosift.base.naming import named
+from ontosift.reporting.findings import find_findings
+from ontosift.results.columns import ResultRow
 from ontosift.scoring.hookspec import Kind
 from ontosift.scoring.study import Study
 
@@ -14,7 +16,7 @@ _MOST_NAMED = 3
 
 
 def judge(
-    term: int, study: Study, rows: Sequence[Row], kind: Kind, kinship: Callable[[str], str]
+    term: int, study: Study, rows: Sequence[ResultRow], kind: Kind, kinship: Callable[[str], str]
 ) -> list[str]:
     """`rows` are all that the method ranked. `kinship` tells how another term is related."""
     term_id = study.universe.term_ids[term]
@@ -30,11 +32,11 @@ def judge(
     if row is None:
         sentences = ["It is not in the answer: the method did not choose it."]
     elif kind is Kind.SELECTION:
-        return [f"It is not in the answer: it was chosen, but {_score(row)}, above --alpha."]
+        return [f"It is not in the answer: it was chosen, but {_score(row)}, above {named('alpha')}."]
     elif kind is Kind.POSTERIOR:
         sentences = [f"It is not in the answer: {_score(row)}."]
     else:
-        sentences = [f"It is not in the answer: {_score(row)}, above --alpha."]
+        sentences = [f"It is not in the answer: {_score(row)}, above {named('alpha')}."]
         if kind is Kind.P_VALUE or row.log10_p <= own_log10_p + 1e-4:
             return sentences
         sentences.append(
@@ -58,17 +60,17 @@ def _p(log10_p: float) -> str:
     return wording.p_value(10**log10_p)
 
 
-def _score(row: Row) -> str:
+def _score(row: ResultRow) -> str:
     if row.posterior is None:
         return f"its adjusted p-value is {wording.p_value(row.p_adjusted)}"
     return f"its probability is {wording.percent(row.posterior)}"
 
 
-def _named(row: Row) -> str:
+def _named(row: ResultRow) -> str:
     return f"{row.term} ({row.name})" if row.name not in ("", row.term) else row.term
 
 
-def _signal(row: Row, rows: Sequence[Row]) -> list[str]:
+def _signal(row: ResultRow, rows: Sequence[ResultRow]) -> list[str]:
     if not row.signal:
         return []
     finding = next(each for each in find_findings(rows) if each.lead.signal == row.signal)
@@ -88,7 +90,7 @@ def _signal(row: Row, rows: Sequence[Row]) -> list[str]:
 
 
 def _explained_by(
-    term: int, study: Study, rivals: Sequence[Row], kinship: Callable[[str], str]
+    term: int, study: Study, rivals: Sequence[ResultRow], kinship: Callable[[str], str]
 ) -> list[str]:
     universe = study.universe
     numbers = {term_id: number for number, term_id in enumerate(universe.term_ids)}
@@ -108,7 +110,7 @@ def _explained_by(
     }
     sentences: list[str] = []
 
-    def merit(rival: Row) -> tuple[bool, bool, float]:
+    def merit(rival: ResultRow) -> tuple[bool, bool, float]:
         # A huge term holds many genes by chance, so the count is weighed by the enrichment.
         weight = len(left & genes_of[rival]) * math.log(rival.fold_enrichment or 1)
         return rival.significant, kinship(rival.term) != MORE_GENERAL, weight

@@ -1,81 +1,81 @@
-"""The results table: one schema for every method, as text or as a DataFrame."""
+"""The results table's columns: one schema for every method."""
 
-from __future__ import annotations
+from enum import Enum
+from typing import NamedTuple
 
-import csv
-import io
-from typing import IO, TYPE_CHECKING
-
-from ontosift.base.errors import DataError
-from ontosift.files.opening import StrPath, open_bytes
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-
-DTYPES = {
-    "study": "str",
-    "method": "str",
-    "namespace": "str",
-    "term": "str",
-    "name": "str",
-    "rank": "Int64",
-    "score": "float64",
-    "significant": "bool",
-    "p_value": "float64",
-    "log10_p": "float64",
-    "p_adjusted": "float64",
-    "posterior": "float64",
-    "signal": "Int64",
-    "signal_probability": "float64",
-    "hits": "Int64",
-    "term_size": "Int64",
-    "study_size": "Int64",
-    "background_size": "Int64",
-    "fold_enrichment": "float64",
-    "genes": "str",
-}
-COLUMNS = tuple(DTYPES)
-BRIEF_COLUMNS = (
-    "study",
-    "method",
-    "namespace",
-    "term",
-    "score",
-    "significant",
-    "posterior",
-    "signal",
-    "signal_probability",
-)
 GENE_SEPARATOR = ", "  # with the space, since symbols such as ARG5,6 hold a comma
 
 
-def header_line(brief: bool) -> bytes:
-    return ("\t".join(BRIEF_COLUMNS if brief else COLUMNS) + "\n").encode()
+class ResultRow(NamedTuple):
+    """A row of the full table. A column that does not apply is None."""
+
+    study: str
+    method: str
+    namespace: str
+    term: str
+    name: str
+    rank: int
+    score: float
+    significant: bool
+    p_value: float
+    log10_p: float
+    p_adjusted: float
+    posterior: float | None
+    signal: int | None
+    signal_probability: float | None
+    hits: int | None
+    term_size: int
+    study_size: int | None
+    background_size: int
+    fold_enrichment: float | None
+    genes: tuple[str, ...]
+
+    @property
+    def label(self) -> str:
+        return self.name or self.term
+
+    @property
+    def depleted(self) -> bool:
+        """Significant for holding fewer study genes than chance would give it?"""
+        return self.significant and self.fold_enrichment is not None and self.fold_enrichment < 1
+
+    @property
+    def probability(self) -> float | None:
+        """That of the term's signal, or else the term's own."""
+        return self.posterior if self.signal_probability is None else self.signal_probability
 
 
-def parse_results(stream: IO[bytes]) -> pd.DataFrame:
-    """A full or brief table as a DataFrame. Only an empty number is missing: `NA` is a name."""
-    import pandas as pd
+class ColumnType(Enum):
+    """A column's type in a row and in a DataFrame."""
 
-    return pd.read_csv(
-        stream,
-        sep="\t",
-        dtype=DTYPES,
-        quoting=csv.QUOTE_NONE,
-        keep_default_na=False,
-        na_values={name: [""] for name, dtype in DTYPES.items() if dtype != "str"},
-    )
+    TEXT = str, "str"
+    LIST = tuple, "str"
+    FLAG = bool, "bool"
+    COUNT = int, "Int64"
+    NUMBER = float, "float64"
+
+    def __init__(self, python_type: type, dtype: str) -> None:
+        self.python_type, self.dtype = python_type, dtype
 
 
-def read_results(path: StrPath) -> pd.DataFrame:
-    """Read a results table that `enrich` wrote."""
-    with open_bytes(path) as stream:
-        data = stream.read()
-    try:
-        if not data.removeprefix(b"\xef\xbb\xbf").startswith(b"study\tmethod\tnamespace\tterm\t"):
-            raise ValueError("its header differs")
-        return parse_results(io.BytesIO(data))
-    except ValueError as error:
-        cause = " ".join(str(error).split())
-        raise DataError(f"{path}: not a results table of ontosift enrich ({cause})") from error
+_TYPE_OF_HINT = {
+    str: ColumnType.TEXT,
+    tuple[str, ...]: ColumnType.LIST,
+    bool: ColumnType.FLAG,
+    int: ColumnType.COUNT,
+    int | None: ColumnType.COUNT,
+}
+_HINTS = ResultRow.__annotations__
+_TYPES = {name: _TYPE_OF_HINT.get(hint, ColumnType.NUMBER) for name, hint in _HINTS.items()}
+
+COLUMNS = ResultRow._fields
+BRIEF_COLUMNS = (
+    *("study", "method", "namespace", "term", "score", "significant"),
+    *("posterior", "signal", "signal_probability"),
+)
+ALWAYS_FILLED = [name for name, hint in _HINTS.items() if hint in (int, float, bool)]
+
+
+def type_of(column: str) -> ColumnType:
+    """A column that a method declares holds numbers."""
+    return _TYPES.get(column, ColumnType.NUMBER)

@@ -1,73 +1,104 @@
 """The merge stage: the tables and records of several jobs become those of one run."""
 
+import json
 import shutil
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import IO, Any
+from collections.abc import Sequence
+from typing import IO
 
-from ontosift.base.errors import DataError
-from ontosift.files.opening import StrPath, open_bytes
-from ontosift.reporting.run import read_record
-from ontosift.results.columns import header_line
-from ontosift.results.record import RecordWriter, to_json
+from msgspec.structs import replace
+
+from ontosift.base.errors import DataError, UsageError
+from ontosift.base.naming import named
+from ontosift.files.opening import StrPath, as_paths, open_bytes
+from ontosift.files.outputs import staged_outputs
+from ontosift.results.multiqc import summarise
+from ontosift.results.options import ResultFiles, record_path_for
+from ontosift.results.reading import LONGEST_HEADER, is_results_header
+from ontosift.results.record import JobRecord, PartRecord, RecordWriter, RunRecord, read_record
 
 _MUST_AGREE = ("options", "methods", "index")
-_OPENING = ("format", "versions", *_MUST_AGREE)
-_JOINED = ("studies", "backgrounds", "totals")
 
 
-def merge_tables(paths: Sequence[StrPath], merged: IO[bytes]) -> None:
+def merge(
+    results: Sequence[StrPath],
+    output: StrPath,
+    *,
+    record: StrPath | None = None,
+    multiqc: StrPath | None = None,
+) -> None:
+    """Join the saved tables of several jobs, in order, with the run records that lie beside them.
+
+    `multiqc` is a path for a summary that MultiQC shows, if its name ends in `_mqc.json`.
+    """
+    if not (tables := as_paths(results)):
+        raise UsageError("give the tables to merge")
+    records = [record_path_for(path) for path in tables]
+    with staged_outputs([*tables, *records]) as outputs:
+        table_stream, record_stream, _ = ResultFiles(output, record).open(outputs)
+        assert table_stream
+        _join_tables(tables, table_stream)
+        merged = _join_records(records, record_stream, keep_studies=bool(multiqc))
+        if multiqc:
+            summary = json.dumps(summarise(merged, tables), indent=2)
+            outputs.open(multiqc).write(f"{summary}\n".encode())
+
+
+def _join_tables(paths: Sequence[StrPath], merged: IO[bytes]) -> None:
     """One header, then every table's rows, in order and byte for byte."""
     first_header = b""
     for path in paths:
         with open_bytes(path) as table:
-            header = table.readline(1000)
-            if header not in (header_line(brief=False), header_line(brief=True)):
+            if not is_results_header(header := table.readline(LONGEST_HEADER)):
                 raise DataError(f"{path}: not a results table as ontosift enrich writes it")
             if not first_header:
                 merged.write(first_header := header)
             if header != first_header:
-                raise DataError(f"only one of {paths[0]} and {path} was written with --brief")
+                raise DataError(
+                    f"{paths[0]} and {path} have different columns; one was written with "
+                    f"{named('brief')}, other methods or another version"
+                )
             shutil.copyfileobj(table, merged)
         merged.seek(-1, 1)
         if merged.read(1) != b"\n":
             raise DataError(f"{path}: the table ends in the middle of a row")
 
 
-def merge_records(paths: Sequence[StrPath], merged: IO[bytes]) -> None:
+def _join_records(
+    paths: Sequence[StrPath], stream: IO[bytes] | None, keep_studies: bool
+) -> RunRecord:
     """One record with every study. What belongs to one job, such as its inputs, is in `parts`."""
     first = read_record(paths[0])
-    writer = RecordWriter(merged, {key: first[key] for key in _OPENING})
-    source_of: dict[str, StrPath] = {}
-    backgrounds: list[Any] = []
+    opening = {key: getattr(first, key) for key in ("format", "versions", *_MUST_AGREE)}
     totals: Counter[str] = Counter()
-    parts: list[dict[str, Any]] = []
+    merged = RunRecord(**opening, studies=[], backgrounds=[], totals=totals)
+    writer = RecordWriter(stream, merged, keep_studies)
+    source_of: dict[str, StrPath] = {}
     for path in paths:
         record = read_record(path)
         _check_agreement(first, record, f"{paths[0]} and {path}")
-        for study in record["studies"]:
-            if study["name"] in source_of:
+        for study in record.studies:
+            if study.name in source_of:
                 raise DataError(
-                    f"{source_of[study['name']]} and {path} both have a list named "
-                    f"{study['name']!r}; give each list a name of its own"
+                    f"{source_of[study.name]} and {path} both have a list named "
+                    f"{study.name!r}; give each list a name of its own"
                 )
-            source_of[study["name"]] = path
-            writer.add_study(
-                to_json(study | {"background": study["background"] + len(backgrounds)})
-            )
-        backgrounds += record["backgrounds"]
-        totals.update(record.get("totals", {}))
-        own = {key: record[key] for key in record if key not in (*_OPENING, *_JOINED, "parts")}
-        parts += record.get("parts") or [{"studies": len(record["studies"]), **own}]
-    writer.finish({"backgrounds": backgrounds, "totals": totals, "parts": parts})
+            source_of[study.name] = path
+            writer.add_study(replace(study, background=study.background + len(merged.backgrounds)))
+        merged.backgrounds += record.backgrounds
+        totals.update(record.totals)
+        own = {key: getattr(record, key) for key in JobRecord.__struct_fields__}
+        merged.parts += record.parts or [PartRecord(studies=len(record.studies), **own)]
+    writer.finish()
+    return merged
 
 
-def _check_agreement(first: Mapping[str, Any], other: Mapping[str, Any], places: str) -> None:
+def _check_agreement(first: RunRecord, other: RunRecord, places: str) -> None:
     """A merged record describes one analysis, so it would misdescribe one of two that differ."""
-    if first["versions"]["ontosift"] != other["versions"]["ontosift"]:
+    if first.versions["ontosift"] != other.versions["ontosift"]:
         raise DataError(f"{places} come from different versions of ontosift")
     for section in _MUST_AGREE:
-        ours, theirs = first[section], other[section]
+        ours, theirs = first.section(section), other.section(section)
         if differing := [key for key in ours | theirs if ours.get(key) != theirs.get(key)]:
             raise DataError(
                 f"{places} differ in their {section} ({', '.join(differing)}); "

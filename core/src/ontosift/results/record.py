@@ -1,111 +1,151 @@
-"""The run record: a JSON file with what it takes to repeat and to describe a run."""
+"""The run record: what it takes to repeat and to describe a run, saved as JSON."""
 
-import dataclasses
 import json
-import platform
 from collections.abc import Mapping
-from pathlib import Path
 from typing import IO, Any
 
-import numba
-import numpy as np
+import msgspec
 
-from ontosift import __version__
-from ontosift.enrichment.engine import Analysis, Outcome
-from ontosift.files.opening import StrPath, describe_file
-from ontosift.index.model import Index
-from ontosift.scoring.hookspec import Method
-from ontosift.scoring.plugins import method_owner
-from ontosift.scoring.ranking import correction_for
+from ontosift.base.errors import DataError
+from ontosift.files.opening import StrPath, open_text
+from ontosift.scoring.hookspec import Citation, Kind
 from ontosift.scoring.settings import Settings
-from ontosift.studies.background import PlacedList
+from ontosift.studies.gene_lists import TableReading
 
 RECORD_FORMAT = 1
 
 
-def record_path_for(results: StrPath) -> Path:
-    """Where the record goes unless it is given a path: `results.tsv.run.json`."""
-    return Path(f"{results}.run.json")
+class _Entry(msgspec.Struct, kw_only=True, omit_defaults=True):
+    def to_dict(self) -> dict[str, Any]:
+        content: dict[str, Any] = _plain(self)
+        return content
 
 
-def describe_run(
-    index: Index, methods: Mapping[str, Method], settings: Settings, inputs: Mapping[str, StrPath]
-) -> dict[str, Any]:
-    return {
-        "format": RECORD_FORMAT,
-        "versions": {
-            "ontosift": __version__,
-            "python": platform.python_version(),
-            "numpy": np.__version__,
-            "numba": numba.__version__,
-        },
-        "options": dataclasses.asdict(settings),
-        "methods": {
-            label: {
-                "name": method.name,
-                "from": method_owner(method.name),
-                "kind": method.kind.value,
-                "options": dataclasses.asdict(method),
-                "correction": correction_for(method, settings),
-                "citation": dataclasses.asdict(method.citation),
-            }
-            for label, method in methods.items()
-        },
-        "inputs": {role: describe_file(path) for role, path in inputs.items()},
-        "index": index.provenance,
-    }
+class MethodRecord(_Entry, kw_only=True):
+    name: str
+    package: str = msgspec.field(name="from")
+    kind: Kind
+    options: dict[str, Any]
+    correction: str
+    citation: Citation
 
 
-def describe_background(analysis: Analysis) -> dict[str, Any]:
-    universes = {
-        universe.namespace: {"genes": universe.gene_count, "terms": universe.term_count}
-        for universe in analysis.universes
-    }
-    own = analysis.background.own_ids()
-    fates = {"status": own.counts(), **_describe_ids(own)} if own else {}
-    return {**analysis.background.counts, **fates, "universes": universes}
+class AnswerRecord(_Entry, kw_only=True):
+    """What one method made of one study in one namespace."""
+
+    method: str
+    namespace: str
+    study_size: int
+    significant: int
+    diagnostics: dict[str, Any] = {}
 
 
-def _describe_ids(placed: PlacedList) -> dict[str, Any]:
-    return {"matched_by": placed.matched_by(), "examples": placed.examples()}
+class StudyRecord(_Entry, kw_only=True):
+    name: str
+    background: int  # its place among the run's backgrounds
+    genes: dict[str, int]  # how many ids there were, and how many met each fate
+    matched_by: dict[str, int]
+    examples: dict[str, list[str]]  # a few ids of each fate
+    used_ids: list[str] | None = None
+    results: list[AnswerRecord]
 
 
-def describe_study(outcome: Outcome, background_number: int, with_ids: bool) -> dict[str, Any]:
-    results = [
-        {
-            "method": block.method,
-            "namespace": block.study.universe.namespace,
-            "study_size": block.study.size,
-            "significant": int(np.count_nonzero(block.ranking.significant)) if block.ranking else 0,
-            **({"diagnostics": dict(block.diagnostics)} if block.diagnostics else {}),
-        }
-        for block in outcome.blocks
-    ]
-    return {
-        "name": outcome.name,
-        "background": background_number,
-        "genes": outcome.genes.counts(),
-        **_describe_ids(outcome.genes),
-        **({"used_ids": outcome.genes.used_ids()} if with_ids else {}),
-        "results": results,
-    }
+class UniverseRecord(_Entry, kw_only=True):
+    genes: int
+    terms: int
 
 
-def to_json(value: object, indent: int | None = None) -> str:
-    return json.dumps(value, indent=indent, default=lambda number: number.item())
+class BackgroundRecord(_Entry, kw_only=True):
+    """A background of `all` has no ids, and so nothing of what became of them."""
+
+    ids: int | None = None
+    genes: int
+    status: dict[str, int] = {}
+    matched_by: dict[str, int] = {}
+    examples: dict[str, list[str]] = {}
+    universes: dict[str, UniverseRecord]
+
+
+class JobRecord(_Entry, kw_only=True):
+    """What belongs to one call of enrich, even when its rows are merged with others."""
+
+    inputs: dict[str, dict[str, str]] = {}
+    table: TableReading | None = None
+    matched_by: dict[str, int] | None = None
+    warnings: list[str] | None = None
+
+
+class PartRecord(JobRecord, kw_only=True):
+    studies: int
+
+
+class RunRecord(JobRecord, kw_only=True):
+    """The record of one job, or of several that were merged: those are its `parts`."""
+
+    format: int
+    versions: dict[str, str]
+    options: Settings
+    methods: dict[str, MethodRecord]
+    index: dict[str, Any]  # the index's provenance
+    studies: list[StudyRecord]
+    backgrounds: list[BackgroundRecord]
+    totals: dict[str, int] = {}
+    parts: list[PartRecord] = []
+
+    @property
+    def jobs(self) -> list[JobRecord]:
+        return [*self.parts] or [self]
+
+    def section(self, key: str) -> Any:
+        """One entry as JSON has it."""
+        return _plain(getattr(self, key))
+
+
+def read_record(path: StrPath) -> RunRecord:
+    with open_text(path) as stream:
+        try:
+            content = json.load(stream)
+        except ValueError:
+            content = {}
+    return record_from_dict(content, str(path))
+
+
+def record_from_dict(content: Mapping[str, Any], source: str) -> RunRecord:
+    try:
+        record = msgspec.convert(content, RunRecord)
+    except msgspec.ValidationError as error:
+        raise DataError(f"{source}: not a run record of ontosift enrich ({error})") from error
+    if record.format > RECORD_FORMAT:
+        raise DataError(f"{source}: the record has format {record.format}; upgrade ontosift")
+    return record
 
 
 class RecordWriter:
-    """Writes a study at a time, so that memory does not grow with the number of lists."""
+    """Completes a record a study at a time. Unless they are kept, memory does not grow with them."""
 
-    def __init__(self, stream: IO[bytes], run: Mapping[str, Any]) -> None:
-        self._stream, self._separator = stream, "\n"
-        opening = to_json(run, indent=2).removesuffix("\n}")
-        stream.write(f'{opening},\n  "studies": ['.encode())
+    _OPENING = ("format", "versions", "options", "methods", "index")
 
-    def add_study(self, study_json: str) -> None:
-        self._stream.write(f"{self._separator}    {study_json}".encode())
-        self._separator = ",\n"
+    def __init__(self, stream: IO[bytes] | None, record: RunRecord, keep_studies: bool) -> None:
+        self._stream, self._record, self._keep_studies = stream, record, keep_studies
+        self._separator = "\n"
+        if stream:
+            opening = json.dumps({key: record.section(key) for key in self._OPENING}, indent=2)
+            stream.write(f'{opening[:-2]},\n  "studies": ['.encode())
 
-    def finish(self, closing: Mapping[str, Any]) -> None:
-        self._stream.write(f"\n  ],{to_json(closing, indent=2).removeprefix('{')}\n".encode())
+    def add_study(self, study: StudyRecord) -> None:
+        if self._keep_studies:
+            self._record.studies.append(study)
+        if self._stream:
+            self._stream.write(f"{self._separator}    {json.dumps(study.to_dict())}".encode())
+            self._separator = ",\n"
+
+    def finish(self) -> None:
+        if self._stream:
+            content = msgspec.structs.replace(self._record, studies=[]).to_dict()
+            for key in (*self._OPENING, "studies"):
+                del content[key]
+            self._stream.write(f"\n  ],{json.dumps(content, indent=2)[1:]}\n".encode())
+
+
+def _plain(value: object) -> Any:
+    return msgspec.to_builtins(value, enc_hook=lambda number: number.item())

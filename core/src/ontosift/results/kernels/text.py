@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ontosift.base.arrays import Floats, Ints, Mask, Offsets
+from ontosift.base.arrays import Floats, Ints, Offsets
 from ontosift.base.kernels.jit import kernel
 from ontosift.base.rows import Rows
 
@@ -16,31 +17,44 @@ Words = NDArray[np.uint64]
 
 SLACK = 16  # text is copied this many bytes at a time, so every buffer has that much to spare
 LONGEST_NUMBER = 16
+NUMBER, TEXT, LIST = range(3)
 
 _TAB, _NEWLINE, _COMMA, _SPACE, _MINUS, _PLUS, _POINT, _ZERO, _E = b"\t\n, -+.0e"
 _POWERS_OF_TEN = np.array([float(f"1e{power}") for power in range(-308, 309)])
 _TEN = np.uint32(10)
 
 
-class Lines(NamedTuple):
-    """Texts that kernels can copy: text i is bytes `start[i]` to `start[i + 1] - 1`."""
+class Texts:
+    """Texts that the cells of a column point to. White space that would break a table is a space."""
 
+    def __init__(self, values: Sequence[str]) -> None:
+        self._joined = "\n".join(values)
+        if self._joined.count("\n") >= len(values) or any(s in self._joined for s in " \t\r\xa0"):
+            values = [" ".join(text.split()) for text in values]
+            self._joined = "\n".join(values)
+        self.values = values
+
+    def take(self, codes: Ints) -> list[str]:
+        return list(map(self.values.__getitem__, codes.tolist()))
+
+    @cached_property
+    def packed(self) -> "PackedTexts":
+        data = np.frombuffer(f"\n{self._joined}\n".encode(errors="replace"), np.uint8)
+        start = (data == _NEWLINE).nonzero()[0] + 1
+        return PackedTexts(data, start, int((start[1:] - start[:-1]).max()))
+
+
+class PackedTexts(NamedTuple):
+    """Text i is the bytes from `start[i]` to the line's end, which is at `start[i + 1] - 1`."""
+
+    data: Bytes
     start: Offsets
-    words: Words
+    longest: int
 
 
 def as_words(buffer: Bytes) -> Words:
     """A view in which item i is the eight bytes from byte i."""
     return np.ndarray(len(buffer) - 7, np.uint64, buffer, strides=(1,))
-
-
-def pack_lines(texts: Sequence[str]) -> Lines:
-    """White space that would break a table becomes one space."""
-    joined = "\n".join(texts)
-    if joined.count("\n") >= len(texts) or any(space in joined for space in " \t\r\xa0"):
-        joined = "\n".join([" ".join(text.split()) for text in texts])
-    data = np.frombuffer(f"\n{joined}\n".encode(errors="replace") + bytes(SLACK), np.uint8)
-    return Lines((data == _NEWLINE).nonzero()[0] + 1, as_words(data))
 
 
 @kernel
@@ -69,50 +83,52 @@ def names_by_term(
     return start, items
 
 
-@kernel
-def write_rows(
-    prefix: Lines,
-    cells: Floats,
-    is_text: Mask,
-    texts: Lines,
-    lists: Rows,
-    names: Lines,
-    out: Bytes,
-    out_words: Words,
-) -> int:
-    """Write a line for each column of `cells`, and return the number of bytes.
+class CellSources(NamedTuple):
+    """What the cells of all columns point into, end to end, with each column's place in it."""
 
-    A line has `prefix`, then its cells, each a number or a text's number, then its list of
-    `names` if there are lists.
+    kind: Ints  # NUMBER, TEXT or LIST
+    words: Words
+    text_start: Offsets
+    first_text: Offsets
+    first_byte: Offsets
+    list_items: Ints
+    first_item: Offsets
+
+
+@kernel
+def write_rows(cells: Floats, sources: CellSources, out: Bytes, out_words: Words) -> int:
+    """Write a line for each row, and return the number of bytes.
+
+    `cells[column, row]` is a number, the number of a text, or where the row's list ends.
     """
+    words, start, items = sources.words, sources.text_start, sources.list_items
     end = 0
     for row in range(cells.shape[1]):
-        end = _copy(prefix.start, prefix.words, 0, out_words, end)
-        for column in range(len(is_text)):
-            out[end] = _TAB
-            end += 1
-            value = cells[column, row]
-            if is_text[column]:
-                end = _copy(texts.start, texts.words, int(value), out_words, end)
+        for column in range(len(sources.kind)):
+            value, kind = cells[column, row], sources.kind[column]
+            first_text, first_byte = sources.first_text[column], sources.first_byte[column]
+            if kind == TEXT:
+                end = _copy(start, words, first_text + int(value), first_byte, out_words, end)
+            elif kind == LIST:
+                low, high = int(cells[column, row - 1]) if row else 0, int(value)
+                for i in range(sources.first_item[column] + low, sources.first_item[column] + high):
+                    text = first_text + items[np.uint64(i)]
+                    end = _copy(start, words, text, first_byte, out_words, end)
+                    out[np.uint64(end)], out[np.uint64(end + 1)] = _COMMA, _SPACE
+                    end += 2
+                end -= 2 * (low < high)
             elif not math.isnan(value):
                 end = _write_number(value, out, end)
-        if len(lists.start) > 1:
-            out[end] = _TAB
+            out[np.uint64(end)] = _TAB
             end += 1
-            for i in range(lists.start[row], lists.start[row + 1]):
-                end = _copy(names.start, names.words, lists.items[np.uint64(i)] + 0, out_words, end)
-                out[np.uint64(end)], out[np.uint64(end + 1)] = _COMMA, _SPACE
-                end += 2
-            end -= 2 * (lists.start[row] < lists.start[row + 1])
-        out[end] = _NEWLINE
-        end += 1
+        out[end - 1] = _NEWLINE
     return end
 
 
 @kernel
-def _copy(start: Offsets, words: Words, number: int, out_words: Words, end: int) -> int:
-    first = start[np.uint64(number)]
-    length: int = start[np.uint64(number + 1)] - first - 1
+def _copy(start: Offsets, words: Words, text: int, shift: int, out_words: Words, end: int) -> int:
+    length: int = start[np.uint64(text + 1)] - start[np.uint64(text)] - 1
+    first = start[np.uint64(text)] + shift
     done = 0
     while True:
         out_words[np.uint64(end + done)] = words[np.uint64(first + done)]

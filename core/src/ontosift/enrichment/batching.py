@@ -1,0 +1,97 @@
+"""The batch stage: many samples, each with its own inputs and table, and one start-up."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from os.path import realpath
+from typing import Any, NamedTuple
+
+from ontosift.base.errors import NoGenesError, OntosiftError, UsageError
+from ontosift.base.naming import named
+from ontosift.base.option_groups import takes
+from ontosift.enrichment.options import RunOptions
+from ontosift.enrichment.request import Request
+from ontosift.enrichment.run import Enrichment
+from ontosift.files.opening import StrPath
+from ontosift.files.outputs import is_stream, staged_outputs
+from ontosift.index.model import Index
+from ontosift.index.options import Sources
+from ontosift.results.options import ResultFiles
+from ontosift.scoring.settings import MethodOptions, Settings
+from ontosift.studies.inputs import study_name
+from ontosift.studies.options import StudyInputs
+
+log = logging.getLogger("ontosift")
+
+_Keywords = Mapping[str, Any]
+
+
+class _Sample(NamedTuple):
+    place: str
+    request: Request
+    files: ResultFiles
+
+
+@takes(MethodOptions, Settings, RunOptions.only("threads"), Sources)
+def batch(
+    index: Index | StrPath | None,
+    samples: Sequence[_Keywords] | Mapping[str, _Keywords],
+    *,
+    inputs: Iterable[StrPath] = (),
+    **options: Any,
+) -> None:
+    """Run `enrich` for each sample, and write its table and record.
+
+    A sample holds the keywords that give its genes, and `output`. If samples have keys, messages
+    name them so. Samples in a row that have the same background share its universes. No output
+    replaces a file that a sample reads, or one of `inputs`.
+    """
+    if not isinstance(samples, Mapping):
+        samples = {f"sample {number}": each for number, each in enumerate(samples, 1)}
+    planned = list(_plan(samples, options | {"index": index}))
+    if not planned:
+        raise UsageError("there is no sample")
+    if len({sample.request.settings.statistic for sample in planned}) > 1:
+        raise UsageError(
+            f"samples with {named('scores')} take another test; give them a batch of their own"
+        )
+    read = [path for sample in planned for path in sample.request.files().values()]
+    protected = set(map(realpath, [*inputs, *read]))
+    enrichment = Enrichment(replace(planned[0].request, inputs=StudyInputs()))
+    for place, request, files in planned:
+        log.info(f"{place}:")
+        endangered = protected.intersection(realpath(path) for path in files.paths() if path)
+        with _blaming(place), staged_outputs(endangered) as outputs:
+            streams, own = files.open(outputs), request.inputs
+            try:
+                enrichment.run(streams, inputs=own)
+            except NoGenesError as error:
+                # Among many contrasts, one without a gene is a result; an empty background is not.
+                if error.path != own.genes:
+                    raise
+                enrichment.run(streams, inputs=replace(own, genes=[], name=study_name(own)))
+
+
+def _plan(samples: Mapping[str, _Keywords], shared: dict[str, Any]) -> Iterator[_Sample]:
+    known = {"output", *(each.name for each in StudyInputs.options())}
+    writer_of: dict[str, str] = {}
+    for key, own in samples.items():
+        with _blaming(key):
+            if unknown := sorted(own.keys() - known):
+                raise UsageError(f"a sample has no option {named(unknown[0])}")
+            request, files = Request.pick({**shared, **own}), ResultFiles.pick(own)
+            if is_stream(files.output):
+                raise UsageError(f"each sample's {named('output')} must be a file")
+            if (earlier := writer_of.setdefault(realpath(files.output), key)) != key:
+                raise UsageError(f"{earlier} also writes {files.output}")
+        yield _Sample(f"Sample {own['name']!r}" if own.get("name") else key, request, files)
+
+
+@contextmanager
+def _blaming(place: str) -> Iterator[None]:
+    try:
+        yield
+    except OntosiftError as error:
+        error.args = (f"{place}: {error}",)
+        raise

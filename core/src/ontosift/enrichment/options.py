@@ -1,0 +1,12 @@
+"""The options that say how a request runs. None of them changes a score."""
+
+from dataclasses import dataclass
+
+from ontosift.base.option_groups import OptionGroup
+from ontosift.base.options import option
+
+
+@dataclass(frozen=True)
+class RunOptions(OptionGroup):
+    brief: bool = option(False, help="Write every scored term, in the columns for evaluate.")
+    threads: int = option(1, minimum=1, help="Cores to spread the lists over.")

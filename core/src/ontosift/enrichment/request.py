@@ -1,0 +1,42 @@
+"""A request: what the options of enrich ask for, checked before any file is read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from ontosift.enrichment.options import RunOptions
+from ontosift.files.opening import StrPath
+from ontosift.index.options import Sources
+from ontosift.results.columns import BRIEF_COLUMNS, COLUMNS
+from ontosift.scoring.choice import choose_methods
+from ontosift.scoring.hookspec import Method
+from ontosift.scoring.settings import Settings
+from ontosift.studies.inputs import choose_statistic
+from ontosift.studies.options import StudyInputs
+
+
+@dataclass(frozen=True)
+class Request:
+    sources: Sources
+    inputs: StudyInputs
+    settings: Settings
+    methods: Mapping[str, Method]  # by their label in the table
+    run: RunOptions
+
+    @classmethod
+    def pick(cls, options: Mapping[str, Any]) -> Self:
+        inputs, run = StudyInputs.pick(options), RunOptions.pick(options)
+        implied: dict[str, Any] = {"top": "all"} if run.brief else {}
+        implied["statistic"] = choose_statistic(inputs, options.get("statistic"))
+        settings = Settings.pick({**options, **implied})
+        methods = choose_methods(options.get("method"), settings, options.get("method_options"))
+        return cls(Sources.pick(options), inputs, settings, methods, run)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        declared = (column.name for method in self.methods.values() for column in method.columns)
+        return BRIEF_COLUMNS if self.run.brief else (*COLUMNS, *dict.fromkeys(declared))
+
+    def files(self) -> dict[str, StrPath]:
+        """The files to read, by their option's name."""
+        return self.inputs.files() | self.settings.files() | self.sources.files()

@@ -1,0 +1,76 @@
+"""Adding up a run: its names, its counts and its warnings."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ontosift.base.errors import DataError
+from ontosift.index.model import Index
+from ontosift.results.record import BackgroundRecord, StudyRecord
+from ontosift.studies.background import case_warning, check_known, describe_counts
+from ontosift.studies.gene_lists import GeneList, Reading
+
+log = logging.getLogger("ontosift")
+
+_WARNINGS_SHOWN = 10
+
+
+class Totals:
+    """What all lists of a run come to, and what the user is told of it."""
+
+    def __init__(self, index: Index) -> None:
+        self.counts: Counter[str] = Counter()
+        self.matched_by: Counter[str] = Counter()
+        self._index = index
+        self._names: set[str] = set()
+        self._first_ids: Sequence[str] = ()
+        self._examples: dict[str, list[str]] = {}
+        self._warning_count = 0
+
+    def admit(self, gene_list: GeneList) -> GeneList:
+        """The list under a name that fits a table's cell, if no earlier list has it."""
+        name = " ".join(gene_list.name.encode(errors="replace").decode().split())
+        if not name or name in self._names:
+            problem = f"two lists are named {name!r}" if name else "a list has no name"
+            raise DataError(f"{problem}; give each list a name of its own")
+        self._names.add(name)
+        self._first_ids = self._first_ids or gene_list.ids[:3]
+        return gene_list if name == gene_list.name else replace(gene_list, name=name)
+
+    def add(self, study: StudyRecord, warnings: Sequence[str]) -> None:
+        self.counts.update(study.genes)
+        self.counts["studies"] += 1
+        self.counts["significant"] += sum(answer.significant for answer in study.results)
+        self.matched_by.update(study.matched_by)
+        self._examples = study.examples | self._examples
+        for warning in warnings[: max(0, _WARNINGS_SHOWN - self._warning_count)]:
+            log.warning(warning)
+        self._warning_count += len(warnings)
+
+    def conclude(self, reading: Reading, backgrounds: Sequence[BackgroundRecord]) -> list[str]:
+        """Tell the totals, and return the warnings that bear on the whole run."""
+        counts = self.counts
+        what = "the study" if counts["studies"] == 1 else "the lists"
+        known = counts["ids"] - counts["unknown"] - counts["spreadsheet_damage"]
+        # A table's few chosen genes may all be unknown, when its tested genes have been checked.
+        if not reading.table or reading.table.background != "tested genes":
+            check_known(self._index, what, known, counts["ids"], self._first_ids)
+        if self._warning_count > _WARNINGS_SHOWN:
+            log.warning(f"{self._warning_count - _WARNINGS_SHOWN:,} more warnings are not shown.")
+        for note in reading.notes:
+            log.info(note)
+        given = [each for each in backgrounds if each.status]
+        for each in given[:1]:
+            which = "the background" if len(backgrounds) == 1 else "the first background"
+            told = describe_counts(each.status, each.matched_by, each.examples)
+            log.info(f"Genes of {which}: {told}.")
+        if counts["ids"]:
+            told = describe_counts(counts, self.matched_by, self._examples)
+            log.info(f"Genes of {what}: {told}.")
+        log.info(f"Significant rows: {counts['significant']:,}.")
+        ways = [self.matched_by, *(Counter(each.matched_by) for each in given)]
+        warnings = list(filter(None, (case_warning(self._index, each) for each in ways)))[:1]
+        for warning in warnings:
+            log.warning(warning)
+        return warnings

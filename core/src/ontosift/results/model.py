@@ -1,0 +1,145 @@
+"""`Results`: typed columns and the run record. Every output is made from it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontosift.base.arrays import Ints
+from ontosift.base.rows import Rows
+from ontosift.results.columns import GENE_SEPARATOR, ColumnType, ResultRow, type_of
+from ontosift.results.kernels.text import Texts
+from ontosift.results.record import RunRecord
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class TextColumn(NamedTuple):
+    """For each row, the number of its text."""
+
+    codes: Ints
+    texts: Texts
+
+    @classmethod
+    def of(cls, cells: Sequence[str]) -> TextColumn:
+        return cls(np.arange(len(cells), dtype=np.int32), Texts(cells))
+
+    def tolist(self) -> list[str]:
+        return self.texts.take(self.codes)
+
+
+class ListColumn(NamedTuple):
+    """For each row, the numbers of its texts."""
+
+    codes: Rows
+    texts: Texts
+
+    @classmethod
+    def of(cls, cells: Sequence[Sequence[str]]) -> ListColumn:
+        code_of: dict[str, int] = {}
+        items = [code_of.setdefault(text, len(code_of)) for text in chain.from_iterable(cells)]
+        start = np.cumsum([0, *map(len, cells)], dtype=np.int64)
+        return cls(Rows(start, np.array(items, np.int32)), Texts(list(code_of)))
+
+    def tolist(self) -> list[list[str]]:
+        texts = self.texts.take(self.codes.items)
+        return [texts[start:end] for start, end in pairwise(self.codes.start.tolist())]
+
+
+# A plain text or number stands for that value in every row. A missing number is NaN.
+Column = TextColumn | ListColumn | NDArray[Any] | str | float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Results:
+    """The rows of a results table, as columns in the table's order, and the record of their run."""
+
+    row_count: int
+    columns: Mapping[str, Column]
+    record: RunRecord | None = None
+
+    @classmethod
+    def joined(cls, names: Sequence[str], parts: Sequence[Results]) -> Results:
+        """The rows of `parts`, in order. It keeps no text that no row has."""
+        columns = {name: _joined(name, parts) for name in names}
+        return cls(sum(part.row_count for part in parts), columns)
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame, record: RunRecord | None = None) -> Results:
+        """From a DataFrame whose columns have their types, as `to_frame` and the reader give."""
+        columns: dict[str, Column] = {}
+        for name in frame.columns:
+            cells = frame[name]
+            if type_of(name) is ColumnType.TEXT:
+                columns[name] = TextColumn.of(cells.tolist())
+            elif type_of(name) is ColumnType.LIST:
+                lists = [cell.split(GENE_SEPARATOR) if cell else () for cell in cells]
+                columns[name] = ListColumn.of(lists)
+            else:
+                columns[name] = cells.to_numpy(np.float64, na_value=np.nan)
+        return cls(len(frame), columns, record)
+
+    def to_frame(self) -> pd.DataFrame:
+        """The table as a DataFrame, with the run record as `attrs["run"]`."""
+        import pandas as pd
+
+        series = {}
+        for name, column in self.columns.items():
+            cells: Any = column.tolist() if isinstance(column, TextColumn) else column
+            if isinstance(column, ListColumn):
+                cells = list(map(GENE_SEPARATOR.join, column.tolist()))
+            series[name] = pd.Series(cells, range(self.row_count)).astype(type_of(name).dtype)
+        frame = pd.DataFrame(series, copy=False)
+        if self.record:
+            frame.attrs["run"] = _SharedRecord(self.record.to_dict())
+        return frame
+
+    def rows(self) -> Iterator[ResultRow]:
+        """The rows of a full table, one by one."""
+        return map(ResultRow, *map(self.values, ResultRow._fields))
+
+    def values(self, name: str) -> list[Any]:
+        """A column as Python values: a missing number is None, and a list is a tuple."""
+        column, kind = self.columns[name], type_of(name)
+        if isinstance(column, ListColumn):
+            return list(map(tuple, column.tolist()))
+        cells = [column] * self.row_count if isinstance(column, str | float) else column.tolist()
+        if kind is ColumnType.TEXT:
+            return cells
+        return [None if math.isnan(cell) else kind.python_type(cell) for cell in cells]
+
+    def __repr__(self) -> str:
+        return f"<Results: {self.row_count:,} rows>"
+
+
+def _joined(name: str, parts: Sequence[Results]) -> Column:
+    if type_of(name) is ColumnType.TEXT:
+        return TextColumn.of([text for part in parts for text in part.values(name)])
+    columns: list[Any] = [part.columns[name] for part in parts]
+    if type_of(name) is not ColumnType.LIST:
+        filled = map(np.broadcast_to, columns, (part.row_count for part in parts))
+        return np.concatenate([np.empty(0), *filled])
+    texts: list[str] = []
+    offset_of: dict[Texts, int] = {}
+    sizes, items = [np.zeros(1, np.int64)], [np.empty(0, np.int32)]
+    for codes, own in columns:
+        if own not in offset_of:
+            offset_of[own] = len(texts)
+            texts += own.values
+        sizes.append(np.diff(codes.start))
+        items.append(codes.items[: codes.start[-1]] + offset_of[own])
+    return ListColumn(Rows(np.concatenate(sizes).cumsum(), np.concatenate(items)), Texts(texts))
+
+
+class _SharedRecord(dict[str, object]):
+    """pandas deep-copies `attrs` at every step, which would be slow with thousands of lists."""
+
+    def __deepcopy__(self, memo: object) -> _SharedRecord:
+        return self
