@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ontosift import Option, PluginError, get_method, method_names
+from ontosift import FlaggedMethods, Option, PluginError, get_method, method_names
 from ontosift_tools.flags import described
 from ontosift_tools.names import as_flag
 
@@ -18,18 +18,17 @@ def flag_for(method: str, option: Option) -> str:
     return as_flag(f"{method}_{option.name}")
 
 
-def given_method_options() -> dict[str, dict[str, str]]:
-    """The running command's method flags, as text, by method and option."""
-    given: dict[str, dict[str, str]] = click.get_current_context().meta.setdefault(_GIVEN, {})
-    return given
-
-
 class CommandWithMethods(click.Command):
     """A command that takes every method's flags, yet imports only the plugins that they name."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta[_ARGUMENTS] = list(args)
         return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if given := ctx.meta.get(_GIVEN):
+            ctx.params["method"] = FlaggedMethods(ctx.params.get("method"), given)
+        return super().invoke(ctx)
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
         args = ctx.meta.get(_ARGUMENTS, [])
@@ -45,7 +44,7 @@ class CommandWithMethods(click.Command):
 def _flag(method: str, option: Option) -> click.Option:
     def keep(ctx: click.Context, param: click.Parameter, text: Any) -> None:
         if text is not None:
-            given_method_options().setdefault(method, {})[option.name] = text
+            ctx.meta.setdefault(_GIVEN, {}).setdefault(method, {})[option.name] = text
 
     names = [flag_for(method, option)]
     return click.Option(names, expose_value=False, callback=keep, **described(option))

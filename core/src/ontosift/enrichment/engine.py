@@ -2,25 +2,21 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
 from ontosift.base.arrays import Floats, Mask
-from ontosift.base.errors import DataError
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.model import Index
-from ontosift.index.subsets import subset_mask
+from ontosift.results.outcome import Outcome
+from ontosift.results.record import BackgroundRecord, UniverseRecord
 from ontosift.scoring.hookspec import Method
-from ontosift.scoring.runner import Answer, MethodRunner
+from ontosift.scoring.runner import MethodRunner
 from ontosift.scoring.settings import Settings
 from ontosift.scoring.study import Study
 from ontosift.scoring.universe import EmptyUniverseError, Universe, build_universe
-from ontosift.studies.background import Background, PlacedList
+from ontosift.studies.background import Background
 from ontosift.studies.gene_lists import BackgroundIds, GeneList
-from ontosift.results.outcome import Outcome
-from ontosift.results.record import BackgroundRecord, UniverseRecord
 
 log = logging.getLogger("ontosift")
 

@@ -1,9 +1,18 @@
-"""The options that say how a request runs. None of them changes a score."""
+"""The options that say how a request runs."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ontosift.base.option_groups import OptionGroup
 from ontosift.base.options import option
+
+
+@dataclass(frozen=True)
+class FlaggedMethods:
+    """The value of `method` when flags such as `--elim-cutoff` set the methods' options."""
+
+    names: str | None
+    options: Mapping[str, Mapping[str, str]]  # as text, by method
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
-from ontosift.enrichment.options import RunOptions
+from ontosift.base.errors import UsageError
+from ontosift.base.naming import named
+from ontosift.enrichment.options import FlaggedMethods, RunOptions
 from ontosift.files.opening import StrPath
 from ontosift.index.options import Sources
 from ontosift.results.columns import BRIEF_COLUMNS, COLUMNS
-from ontosift.scoring.choice import choose_methods
+from ontosift.scoring.choice import MethodChoice, choose_methods
 from ontosift.scoring.hookspec import Method
 from ontosift.scoring.settings import Settings
 from ontosift.studies.inputs import choose_statistic
@@ -29,7 +31,7 @@ class Request:
         implied: dict[str, Any] = {"top": "all"} if run.brief else {}
         implied["statistic"] = choose_statistic(inputs, options.get("statistic"))
         settings = Settings.pick({**options, **implied})
-        methods = choose_methods(options.get("method"), settings, options.get("method_options"))
+        methods = _methods(options.get("method"), settings)
         return cls(Sources.pick(options), inputs, settings, methods, run)
 
     @property
@@ -40,3 +42,12 @@ class Request:
     def files(self) -> dict[str, StrPath]:
         """The files to read, by their option's name."""
         return self.inputs.files() | self.settings.files() | self.sources.files()
+
+
+def _methods(choice: MethodChoice | FlaggedMethods, settings: Settings) -> dict[str, Method]:
+    if not isinstance(choice, FlaggedMethods):
+        return choose_methods(choice, settings)
+    methods = choose_methods(choice.names, settings, choice.options)
+    if unused := sorted(choice.options.keys() - {each.name for each in methods.values()}):
+        raise UsageError(f"options of {unused[0]} are given, but it is not in {named('method')}")
+    return methods

@@ -19,7 +19,7 @@ from ontosift.enrichment.totals import Totals
 from ontosift.files.opening import check_exists, describe_file
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.subsets import subset_mask
-from ontosift.results.columns import BRIEF_COLUMNS, COLUMNS
+from ontosift.results.columns import BRIEF_COLUMNS
 from ontosift.results.mapping import MAPPING_HEADER, format_mapping
 from ontosift.results.model import Results
 from ontosift.results.options import ResultStreams

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 
-from ontosift.reporting import wording
 from ontosift.base.naming import named
+from ontosift.reporting import wording
 from ontosift.reporting.findings import find_findings
 from ontosift.results.columns import ResultRow
 from ontosift.scoring.hookspec import Kind
@@ -32,7 +32,9 @@ def judge(
     if row is None:
         sentences = ["It is not in the answer: the method did not choose it."]
     elif kind is Kind.SELECTION:
-        return [f"It is not in the answer: it was chosen, but {_score(row)}, above {named('alpha')}."]
+        return [
+            f"It is not in the answer: it was chosen, but {_score(row)}, above {named('alpha')}."
+        ]
     elif kind is Kind.POSTERIOR:
         sentences = [f"It is not in the answer: {_score(row)}."]
     else:

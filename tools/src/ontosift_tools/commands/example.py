@@ -6,8 +6,7 @@ from pathlib import Path
 import click
 
 from ontosift import example_data
-from ontosift_tools.commands import enrich
-from ontosift_tools.report_options import summary_of
+from ontosift_tools.commands.enrich import write_outputs
 
 _FOLDER = Path("ontosift-example")
 
@@ -22,21 +21,19 @@ _FOLDER = Path("ontosift-example")
 def command(output: str | None) -> None:
     """Analyse B-cell against T-cell leukemia, offline, on bundled data."""
     data, folder = example_data(), Path(output) if output else _default_folder()
-    results, report = folder / "results.tsv", folder / "report.html"
-    arguments = {
-        "--index": data.human_index,
-        "--genes": data.study,
-        "--background": data.background,
-        "--namespace": "BP",
-        "--name": "leukemia",
-        "--output": results,
-        "--report": report,
+    report = folder / "report.html"
+    options = {
+        "index": data.human_index,
+        "genes": data.study,
+        "background": data.background,
+        "namespace": "BP",
+        "name": "leukemia",
+        "output": folder / "results.tsv",
+        "report": report,
     }
-    words = [f"{option}={value}" for option, value in arguments.items()]
-    enrich.command.main(words, standalone_mode=False, obj=enrich.NO_SUMMARY)
+    summary = write_outputs(options, summarised=True)
     click.echo("\nGenes that differ between B-cell and T-cell leukemia (Alexa et al. 2006)")
-    with results.open("rb") as table:
-        click.echo(summary_of(table))
+    click.echo(summary)
     click.echo(f"\nThe report is {report.absolute()}; open it in a browser.")
     click.echo("This annotation dates from January 2019; use a current one for your own genes.")
 
