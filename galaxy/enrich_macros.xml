@@ -1,7 +1,7 @@
 <macros>
     <xml name="background" tokens="selected">
         <conditional name="background">
-            <param name="source" type="select" label="Background" help="The genes that could have been in your list. With too wide a background, terms that merely describe your tissue look significant.">
+            <param name="source" type="select" label="@LABEL:background@" help="The genes that could have been in your list. With too wide a background, terms that merely describe your tissue look significant.">
                 <yield name="option"/>
                 <option value="file" selected="@SELECTED@">A list of all genes that were measured</option>
                 <option value="all">Every annotated gene of the organism</option>
@@ -14,20 +14,20 @@
         </conditional>
     </xml>
     <xml name="table">
-        <param name="dataset" argument="--table" type="data" format="@TABLE_FORMATS@" label="Differential expression table" help="The whole, unfiltered result of DESeq2, edgeR or limma. For a collection of tables, use the folder button: each gets its own results."/>
+        <param name="dataset" argument="--table" type="data" format="@TABLE_FORMATS@" label="@LABEL:table@" help="The whole, unfiltered result of DESeq2, edgeR or limma. For a collection of tables, use the folder button: each gets its own results."/>
     </xml>
     <xml name="columns">
         <section name="columns" title="If the tool does not find your columns" expanded="false">
-            <expand macro="free_text" argument="--gene-column" label="Column of the gene ids" help="A column's title, or its number from 1."/>
+            <expand macro="gene_column"/>
             <yield/>
-            <expand macro="free_text" argument="--sheet" label="Sheet of an Excel workbook" help=""/>
+            <expand macro="sheet"/>
         </section>
     </xml>
     <xml name="table_columns">
         <expand macro="columns">
-            <expand macro="free_text" argument="--padj-column" label="Column of the adjusted p-values" help=""/>
-            <expand macro="free_text" argument="--lfc-column" label="Column of the log2 fold changes" help=""/>
-            <expand macro="free_text" argument="--cluster-column" label="Column of the clusters" help="Each cluster is analysed on its own."/>
+            <expand macro="padj_column"/>
+            <expand macro="lfc_column"/>
+            <expand macro="cluster_column"/>
         </expand>
     </xml>
     <xml name="methods" tokens="statistic">

@@ -1,4 +1,5 @@
 <macros>
+    <import>methods.xml</import>
     <token name="@TOOL_VERSION@">0.1.0</token>
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">24.2</token>
@@ -10,6 +11,12 @@
             <container type="docker">localhost/ontosift:@TOOL_VERSION@</container>
         </requirements>
         <version_command>ontosift --version</version_command>
+    </xml>
+    <!-- Messages then name the form's fields. -->
+    <xml name="environment">
+        <environment_variables>
+            <environment_variable name="ONTOSIFT_PLATFORM">galaxy</environment_variable>
+        </environment_variables>
     </xml>
     <xml name="edam">
         <edam_topics>
@@ -31,11 +38,14 @@
     </xml>
 
     <!-- link(dataset) gives a dataset its name from the history, so that messages and records show
-         that name. Galaxy garbles names to make them safe; these are kept, and quoted instead. -->
+         that name. Galaxy garbles names to make them safe; these are kept, and quoted instead.
+         flags(section) passes on those of its fields that are declared options, if changed. -->
     <token name="@HELPERS@"><![CDATA[
 #import re
 #import shlex
 #set global $links = {}
+#set global $fields = {}
+@DECLARE_FIELDS@
 #def file_name(dataset)
 #set $name = str($dataset.element_identifier)
 #if $name == str($dataset.name)
@@ -51,8 +61,24 @@
 #silent $links.update({$path: str($dataset)})
 #return shlex.quote($path)
 #end def
-#def column_flags(section)
-#return ' '.join(['--%s=%s' % (name.replace('_', '-'), shlex.quote(str(text))) for name, text in section.items() if text])
+#def flags(section)
+#set $words = []
+#for $name, $value in $section.items()
+    #if $name in $fields and not isinstance($value, dict)
+        #set $kind, $unchanged = $fields[$name]
+        #set $flag = '--' + $name.replace('_', '-')
+        #if $kind == 'file'
+            #for $dataset in ($value if isinstance($value, list) else [$value])
+                #if $dataset
+                    #silent $words.append('%s %s' % ($flag, $link($dataset)))
+                #end if
+            #end for
+        #elif str($value) not in ('', $unchanged)
+            #silent $words.append($flag if $kind == 'switch' else '%s=%s' % ($flag, shlex.quote(str($value))))
+        #end if
+    #end if
+#end for
+#return ' '.join($words)
 #end def
     ]]></token>
     <token name="@MAKE_LINKS@"><![CDATA[
@@ -91,18 +117,11 @@ mkdir inputs &&
 #end if
     ]]></token>
 
-    <!-- Any text on one line. The command must pass it through shlex.quote. -->
-    <xml name="free_text" tokens="argument,label,help">
-        <param argument="@ARGUMENT@" type="text" value="" optional="true" label="@LABEL@" help="@HELP@">
-            <sanitizer sanitize="false"/>
-            <validator type="regex" message="Enter at most 200 characters, on one line">^[^\t\r\n]{0,200}$</validator>
-        </param>
-    </xml>
     <xml name="seed">
         <param argument="--seed" type="integer" value="0" min="0" label="Random seed" help="The same inputs and seed always give the same result."/>
     </xml>
     <xml name="id_map" tokens="help">
-        <param argument="--id-map" type="data" format="@TABLE_FORMATS@,gtf,gtf.gz" multiple="true" optional="true" label="Gene id map" help="@HELP@"/>
+        <param argument="--id-map" type="data" format="@TABLE_FORMATS@,gtf,gtf.gz" multiple="true" optional="true" label="@LABEL:id_map@" help="@HELP@"/>
     </xml>
     <xml name="figure_formats">
         <option value="pdf" selected="true">PDF</option>

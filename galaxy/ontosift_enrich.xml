@@ -2,7 +2,6 @@
     <description>finds the few Gene Ontology (GO) terms that explain your genes</description>
     <macros>
         <import>macros.xml</import>
-        <import>methods.xml</import>
         <import>enrich_macros.xml</import>
     </macros>
     <expand macro="edam"/>
@@ -22,13 +21,9 @@
 #else
     --$kind $link($input.dataset)
 #end if
-#if $kind == 'table'
-    --padj-cutoff $input.padj_cutoff --lfc-cutoff $input.lfc_cutoff $input.pool_directions
-#elif $kind == 'scores'
-    --score-order $input.score_order
-#end if
+$flags($input)
 #if $kind != 'lists'
-    $column_flags($input.columns)
+    $flags($input.columns)
 #end if
 #if $kind in ('table', 'genes', 'lists')
     #if $input.background.source == 'file'
@@ -39,13 +34,9 @@
 #end if
 #if $kind != 'lists'
     #set $stem = re.sub(r'(?i)(?<=.)\.(txt|tsv|csv|tab|tabular|xlsx)(\.gz)?\Z', '', $file_name($input.dataset))
-    --name=${shlex.quote(str($advanced.name) if $advanced.name else $stem)}
+    --name=${shlex.quote($stem)}
 #end if
-#for $dataset in $advanced.id_map
-    #if $dataset
-        --id-map $link($dataset)
-    #end if
-#end for
+$flags($advanced)
 @METHODS@
 #end capture
 
@@ -57,19 +48,6 @@ ontosift enrich $index_argument $arguments
 #if $namespace
     --namespace '$namespace'
 #end if
---min-size $advanced.min_size
-#if str($advanced.max_size)
-    --max-size $advanced.max_size
-#end if
-#if $advanced.subset
-    --subset=${shlex.quote(str($advanced.subset))}
-#end if
-$advanced.keep_unannotated
-#if $advanced.correction != 'default'
-    --correction $advanced.correction
-#end if
---alpha $advanced.alpha
---seed $advanced.seed
 --threads "\${GALAXY_SLOTS:-1}"
 -o results.tsv --record record.json
 #if $output.purpose == 'evaluate'
@@ -94,6 +72,7 @@ $advanced.keep_unannotated
     --figures figures --figure-format $output.details.figure_format
 #end if
     ]]></command>
+    <expand macro="environment"/>
     <inputs>
         <expand macro="index"/>
         <conditional name="input">
@@ -106,9 +85,9 @@ $advanced.keep_unannotated
             </param>
             <when value="table">
                 <expand macro="table"/>
-                <param argument="--padj-cutoff" type="float" value="0.05" min="0" max="1" label="Take genes with an adjusted p-value under"/>
-                <param argument="--lfc-cutoff" type="float" value="0" min="0" label="and a log2 fold change, up or down, of at least" help="1 means twofold."/>
-                <param argument="--pool-directions" type="boolean" truevalue="--pool-directions" falsevalue="" checked="false" label="Analyse the genes that go up and down together" help="If not, each direction gets its own results."/>
+                <expand macro="padj_cutoff"/>
+                <expand macro="lfc_cutoff"/>
+                <expand macro="pool_directions"/>
                 <expand macro="background" selected="false">
                     <token name="option">
                         <option value="table" selected="true">The genes that the table tested</option>
@@ -121,13 +100,13 @@ $advanced.keep_unannotated
                 <expand macro="methods" statistic="fisher"/>
             </when>
             <when value="genes">
-                <param name="dataset" argument="--genes" type="data" format="@TABLE_FORMATS@" label="Genes of interest" help="One on each line. For a collection of lists, use the folder button: each gets its own results."/>
+                <param name="dataset" argument="--genes" type="data" format="@TABLE_FORMATS@" label="@LABEL:genes@" help="One on each line. For a collection of lists, use the folder button: each gets its own results."/>
                 <expand macro="background" selected="true"/>
                 <expand macro="columns"/>
                 <expand macro="methods" statistic="fisher"/>
             </when>
             <when value="lists">
-                <param name="dataset" argument="--lists" type="data" format="@TABLE_FORMATS@" label="Gene lists" help="On each line, between tabs: a list's name, a description, and its genes. The report compares the lists."/>
+                <param name="dataset" argument="--lists" type="data" format="@TABLE_FORMATS@" label="@LABEL:lists@" help="On each line, between tabs: a list's name, a description, and its genes. The report compares the lists."/>
                 <expand macro="background" selected="true"/>
                 <expand macro="methods" statistic="fisher"/>
             </when>
@@ -137,18 +116,18 @@ $advanced.keep_unannotated
                 <expand macro="methods" statistic="ks"/>
             </when>
             <when value="scores">
-                <param name="dataset" argument="--scores" type="data" format="@TABLE_FORMATS@" label="Genes and scores" help="Two columns, with every gene that was measured."/>
-                <param argument="--score-order" type="select" label="The interesting genes have">
+                <param name="dataset" argument="--scores" type="data" format="@TABLE_FORMATS@" label="@LABEL:scores@" help="Two columns, with every gene that was measured."/>
+                <param argument="--score-order" type="select" label="@LABEL:score_order@">
                     <option value="low" selected="true">Low scores, such as p-values</option>
                     <option value="high">High scores, such as fold changes</option>
                 </param>
                 <expand macro="columns">
-                    <expand macro="free_text" argument="--score-column" label="Column of the scores" help=""/>
+                    <expand macro="score_column"/>
                 </expand>
                 <expand macro="methods" statistic="ks"/>
             </when>
         </conditional>
-        <param argument="--namespace" type="select" multiple="true" optional="true" display="checkboxes" label="Limit it to these parts of GO" help="With none ticked, all are analysed.">
+        <param argument="--namespace" type="select" multiple="true" optional="true" display="checkboxes" label="@LABEL:namespace@" help="With none ticked, all are analysed.">
             <option value="BP">Biological process</option>
             <option value="MF">Molecular function</option>
             <option value="CC">Cellular component</option>
@@ -168,7 +147,7 @@ $advanced.keep_unannotated
                     <option value="record">A record of versions, options and checksums</option>
                 </param>
                 <section name="details" title="Output options" expanded="false">
-                    <param argument="--top" type="integer" value="100" min="0" optional="true" label="Also list terms that are not significant, down to this rank" help="0 keeps only the significant terms. Empty keeps every term."/>
+                    <param argument="--top" type="integer" value="100" min="0" optional="true" label="@LABEL:top@" help="0 keeps only the significant terms. Empty keeps every term."/>
                     <param argument="--figure-format" type="select" label="Format of the separate figures">
                         <expand macro="figure_formats"/>
                     </param>
@@ -178,22 +157,7 @@ $advanced.keep_unannotated
         </conditional>
         <section name="advanced" title="Advanced options" expanded="false">
             <expand macro="id_map" help="If the index does not know your kind of gene id. A GTF, NCBI's gene_info, or a table with one gene's ids in each row."/>
-            <expand macro="free_text" argument="--name" label="Name of the study in the results" help="If empty, the dataset's name. The lists of a GMT keep their own."/>
-            <param argument="--alpha" type="float" value="0.05" min="0" max="1" label="Error rate allowed"/>
-            <param argument="--correction" type="select" label="Correction for testing many terms">
-                <option value="default" selected="true">The one that suits the method</option>
-                <option value="bh">Benjamini-Hochberg</option>
-                <option value="by">Benjamini-Yekutieli</option>
-                <option value="bonferroni">Bonferroni</option>
-                <option value="holm">Holm</option>
-                <option value="permutation">Permutation (slow)</option>
-                <option value="none">None</option>
-            </param>
-            <param argument="--min-size" type="integer" value="5" min="1" label="Test terms with at least this many background genes"/>
-            <param argument="--max-size" type="integer" value="" min="1" optional="true" label="and at most this many"/>
-            <expand macro="free_text" argument="--subset" label="Test only the terms of this GO slim" help="For example goslim_generic."/>
-            <param argument="--keep-unannotated" type="boolean" truevalue="--keep-unannotated" falsevalue="" checked="false" label="Also count the genes of the background that have no annotation"/>
-            <expand macro="seed"/>
+            <expand macro="other_enrich_fields"/>
         </section>
     </inputs>
     <outputs>
@@ -343,7 +307,7 @@ $advanced.keep_unannotated
                 <expand macro="test_measured"/>
             </conditional>
             <assert_stderr>
-                <has_text_matching expression="ontosift: error: .*YAL000W.*--id-map"/>
+                <has_text_matching expression="ontosift: error: .*YAL000W.*Gene id map"/>
             </assert_stderr>
         </test>
     </tests>

@@ -28,6 +28,7 @@ $advanced.absent_as_empty
 --figure-format $figure_format
 --metrics metrics.tsv -o curves
     ]]></command>
+    <expand macro="environment"/>
     <inputs>
         <param argument="--truth" type="data" format="tabular,tsv,csv" label="True terms" help="From 'ontosift simulate'."/>
         <param argument="--results" type="data" format="tabular,tsv,csv" multiple="true" label="Scored terms" help="From 'ontosift enrich', with results for Benchmarking. Or another tool's table, with the columns study, term and score."/>

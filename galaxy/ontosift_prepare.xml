@@ -18,36 +18,24 @@
     <command detect_errors="exit_code" oom_exit_code="137"><![CDATA[
 @HELPERS@
 #capture arguments
-#if $terms.kind == 'ontology'
-    --ontology $link($terms.ontology)
-#end if
---annotations $link($terms.annotations)
+$flags($terms)
 #for $dataset in $more_annotations
     #if $dataset
         --annotations $link($dataset)
     #end if
 #end for
-#for $dataset in $id_map
-    #if $dataset
-        --id-map $link($dataset)
-    #end if
-#end for
+$flags({'id_map': $id_map})
+$flags($filters)
+$flags($columns)
 #end capture
 @MAKE_LINKS@
 ontosift prepare $arguments
-#if str($filters.taxon)
-    --taxon $filters.taxon
-#end if
 #if $filters.evidence.rule != 'all'
     $filters.evidence.rule '$filters.evidence.codes'
 #end if
-#if $filters.exclude_qualifiers
-    --exclude-qualifiers '$filters.exclude_qualifiers'
-#end if
-$column_flags($columns)
---relations '$filters.relations'
 -o index.npz
     ]]></command>
+    <expand macro="environment"/>
     <inputs>
         <conditional name="terms">
             <param name="kind" type="select" label="Make the index from">
@@ -55,8 +43,8 @@ $column_flags($columns)
                 <option value="sets">Gene sets with no ontology, such as pathways</option>
             </param>
             <when value="ontology">
-                <param argument="--ontology" type="data" format="obo,json,gz" label="Ontology" help="For the Gene Ontology, go-basic.obo. The help below says where to get it."/>
-                <param argument="--annotations" type="data" format="@TABLE_FORMATS@" label="Annotations of your organism" help="A GO annotation file (GAF), or any table with a gene in its first column and GO ids in others, such as eggNOG-mapper's."/>
+                <param argument="--ontology" type="data" format="obo,json,gz" label="@LABEL:ontology@" help="For the Gene Ontology, go-basic.obo. The help below says where to get it."/>
+                <param argument="--annotations" type="data" format="@TABLE_FORMATS@" label="@LABEL:annotations@" help="A GO annotation file (GAF), or any table with a gene in its first column and GO ids in others, such as eggNOG-mapper's."/>
             </when>
             <when value="sets">
                 <param argument="--annotations" type="data" format="@TABLE_FORMATS@" label="Gene sets (GMT)"/>
@@ -90,11 +78,10 @@ $column_flags($columns)
                 <option value="is_a">is a kind of</option>
                 <option value="is_a,part_of,regulates">is a kind of, is part of, or regulates</option>
             </param>
-            <param argument="--taxon" type="integer" value="" min="1" optional="true" label="NCBI taxon" help="Only for a file with several organisms, such as gene2go. Human is 9606."/>
+            <param argument="--taxon" type="integer" value="" min="1" optional="true" label="@LABEL:taxon@" help="Only for a file with several organisms, such as gene2go. Human is 9606."/>
         </section>
-        <section name="columns" title="If the annotations are a table with other columns" expanded="false">
-            <expand macro="free_text" argument="--annotation-gene-column" label="Column of the genes" help="A column's title, or its number from 1. If empty, the first."/>
-            <expand macro="free_text" argument="--annotation-term-column" label="Column of the terms" help="If empty, all the others."/>
+        <section name="columns" title="Advanced options" expanded="false">
+            <expand macro="other_prepare_fields"/>
         </section>
     </inputs>
     <outputs>

@@ -28,6 +28,7 @@ ontosift simulate $arguments
 --seed $seed
 --lists lists.gmt --truth truth.tsv
     ]]></command>
+    <expand macro="environment"/>
     <inputs>
         <expand macro="index"/>
         <param argument="--protocol" type="select" multiple="true" optional="false" label="Kinds of list">

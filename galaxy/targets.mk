@@ -1,8 +1,6 @@
-.PHONY: galaxy-files galaxy-start galaxy-stop test-galaxy
+.PHONY: galaxy-test-data galaxy-start galaxy-stop test-galaxy
 
-# Rewrite what is derived from the code: the methods' part of the form, and the test data.
-galaxy-files: .venv/installed
-	$(BIN)/ontosift generate galaxy galaxy/methods.xml
+galaxy-test-data: .venv/installed
 	$(BIN)/python tests/galaxy/make_test_data.py
 
 # A server on loopback to try the tools in; it prints its address.

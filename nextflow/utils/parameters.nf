@@ -29,7 +29,7 @@ def problemWith(text, declared) {
     }
     def words = [integer: 'a whole number', number: 'a number', boolean: 'true or false']
     def expected = kinds.collect { kind ->
-        def low = kind.minimum == null ? '' : " from ${kind.minimum}"
+        def low = kind.minimum != null ? " from ${kind.minimum}" : kind.exclusiveMinimum != null ? " above ${kind.exclusiveMinimum}" : ''
         def high = kind.maximum == null ? '' : " up to ${kind.maximum}"
         kind['enum']?.join(' or ') ?: "${words[kind.type]}${low}${high}"
     }
@@ -47,7 +47,8 @@ def accepts(kind, text) {
         return false
     }
     def number = text.toBigDecimal()
-    return (kind.minimum == null || number >= kind.minimum) && (kind.maximum == null || number <= kind.maximum)
+    def isHighEnough = (kind.minimum == null || number >= kind.minimum) && (kind.exclusiveMinimum == null || number > kind.exclusiveMinimum)
+    return isHighEnough && (kind.maximum == null || number <= kind.maximum)
 }
 
 def checkParameters() {

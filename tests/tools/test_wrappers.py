@@ -16,11 +16,10 @@ from ontosift_tools.generators.galaxy import update
 
 ROOT = Path(__file__).parents[2]
 GALAXY = ROOT / "galaxy"
-MEND = "run: make galaxy-files"
 
 
 def test_the_galaxy_form_lists_the_installed_methods(cli):
-    assert cli("generate", "galaxy", GALAXY / "methods.xml", "--check").code == 0, MEND
+    assert cli("generate", "galaxy", GALAXY / "methods.xml", "--check").code == 0, "run: make generate"
 
 
 def test_a_stale_form_fails_the_check_and_is_rewritten(cli):
@@ -41,7 +40,7 @@ def test_the_galaxy_test_index_is_current(cli):
     data = GALAXY / "test-data"
     cli("prepare", "--ontology", data / "toy.obo", "--annotations", data / "toy.gaf", "-o", "new")
     new, kept = ontosift.load_index("new"), ontosift.load_index(data / "index.npz")
-    assert (new.genes, new.provenance) == (kept.genes, kept.provenance), MEND
+    assert (new.genes, new.provenance) == (kept.genes, kept.provenance), "run: make galaxy-test-data"
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,38 @@
-"""Galaxy's `methods.xml`: the macros that list the methods, their options and their citations."""
+"""Galaxy's `methods.xml`: a field for each declared option, and the choice among the methods."""
 
 from collections.abc import Sequence
 from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 
-from ontosift import DataError, Method, Option
-from ontosift.scoring.settings import DEFAULT_METHOD
+from ontosift import (
+    DEFAULT_METHOD,
+    DataError,
+    Method,
+    Naming,
+    Option,
+    RawSources,
+    Settings,
+    StudyInputs,
+    options_in,
+    using_names,
+)
 from ontosift_tools.method_options import flag_for
+from ontosift_tools.names import NAMINGS, as_flag, field_name
 
-_NOTICE = " Written by `ontosift generate galaxy` from the installed methods. Do not edit. "
+_NOTICE = "Written by `ontosift generate galaxy`"
 _NUMBER = {int: r"[-+]?\d+", float: r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"}
+_TOOLS = {"enrich": options_in(StudyInputs, Settings), "prepare": options_in(RawSources)}
+
+# The forms give these options a place of their own. Any other appears under "Advanced options".
+_WRITTEN_BY_HAND = {
+    *("genes", "table", "lists", "scores", "score_order", "background"),
+    *("statistic", "namespace", "top"),
+    *("ontology", "annotations", "id_map", "taxon"),
+    *("relations", "evidence", "exclude_evidence", "exclude_qualifiers"),
+}
+_PLACED = {
+    *("padj_cutoff", "lfc_cutoff", "pool_directions", "sheet"),
+    *("gene_column", "padj_column", "lfc_column", "cluster_column", "score_column"),
+}
 
 
 def update(text: str, methods: Sequence[type[Method]]) -> str:
@@ -16,8 +40,12 @@ def update(text: str, methods: Sequence[type[Method]]) -> str:
     if text.strip() and _NOTICE not in text:
         raise DataError("that is not a generated file; name the Galaxy tools' methods.xml")
     macros = Element("macros")
-    macros.append(Comment(_NOTICE))
-    _add_tables(macros, methods)
+    macros.append(Comment(f" {_NOTICE} from the options and the installed methods. Do not edit. "))
+    options = {each.name: each for tool in _TOOLS.values() for each in tool}
+    in_forms = Naming(lambda n, value: field_name(options[n], value), NAMINGS["galaxy"].command)
+    with using_names(in_forms):
+        _add_fields(macros, list(options.values()))
+    _add_method_tables(macros, methods)
     for statistic, default in (("fisher", DEFAULT_METHOD), ("ks", "elim")):
         able = [method for method in methods if method.can_use(statistic)]
         able.sort(key=lambda method: method.name != default)
@@ -29,7 +57,28 @@ def update(text: str, methods: Sequence[type[Method]]) -> str:
     return tostring(macros, "unicode") + "\n"
 
 
-def _add_tables(macros: Element, methods: Sequence[type[Method]]) -> None:
+def _add_token(macros: Element, name: str, lines: Sequence[str]) -> None:
+    SubElement(macros, "token", name=f"@{name}@").text = "\n".join(["", *lines, ""])
+
+
+def _add_fields(macros: Element, options: Sequence[Option]) -> None:
+    """The stages' fields, and for the command each one's kind and the text that means unchanged."""
+    lines = []
+    for each in options:
+        kind = "file" if each.file else "switch" if each.type is bool else "value"
+        unchanged = "None" if each.many and not each.default else _default(each)
+        lines.append(f"#silent $fields.update({ ({each.name: (kind, unchanged)})!r})")
+        if each.name in _WRITTEN_BY_HAND:
+            SubElement(macros, "token", name=f"@LABEL:{each.name}@").text = each.label
+        elif each.name in _PLACED:
+            SubElement(macros, "xml", name=each.name).append(_stage_field(each))
+    _add_token(macros, "DECLARE_FIELDS", lines)
+    for tool, own in _TOOLS.items():
+        others = [each for each in own if each.name not in _WRITTEN_BY_HAND | _PLACED]
+        SubElement(macros, "xml", name=f"other_{tool}_fields").extend(map(_stage_field, others))
+
+
+def _add_method_tables(macros: Element, methods: Sequence[type[Method]]) -> None:
     """For the command: each option, its flag if it is free text, and its default."""
     lines = [
         f"#silent $declared.append({(method.name, each.name, flag, _default(each))!r})"
@@ -37,9 +86,8 @@ def _add_tables(macros: Element, methods: Sequence[type[Method]]) -> None:
         for each in method.options()
         for flag in [flag_for(method.name, each) if each.type is str else ""]
     ]
-    SubElement(macros, "token", name="@DECLARE_OPTIONS@").text = "\n".join(["", *lines, ""])
-    summaries = [f"- **{method.name}**: {method.summary()}" for method in methods]
-    SubElement(macros, "token", name="@METHOD_HELP@").text = "\n".join(["", *summaries, ""])
+    _add_token(macros, "DECLARE_OPTIONS", lines)
+    _add_token(macros, "METHOD_HELP", [f"- **{each.name}**: {each.summary()}" for each in methods])
 
 
 def _add_choice(macro: Element, methods: Sequence[type[Method]]) -> None:
@@ -52,50 +100,72 @@ def _add_choice(macro: Element, methods: Sequence[type[Method]]) -> None:
         if method.options():
             title = f"Options of {method.name}"
             section = SubElement(when, "section", name="options", title=title, expanded="false")
-            section.extend(_parameter(method.name, each) for each in method.options())
+            for each in method.options():
+                section.append(_field(each, name=each.name, argument=flag_for(method.name, each)))
     select[0].set("selected", "true")
 
 
-def _parameter(method: str, option: Option) -> Element:
-    label = option.name.replace("_", " ")
-    param = Element("param", name=option.name, argument=flag_for(method, option))
-    if option.type is bool and not option.choices and not option.optional:
+def _stage_field(option: Option) -> Element:
+    param = _field(option, argument=as_flag(option.name))
+    if option.type is bool:
+        param.attrib |= {"truevalue": as_flag(option.name), "falsevalue": ""}
+    return param
+
+
+def _field(option: Option, **identity: str) -> Element:
+    param = Element("param", identity)
+    if option.file:
+        param.attrib |= {"type": "data", "format": "@TABLE_FORMATS@", "optional": "true"}
+        param.set("multiple", str(option.many).lower())
+    elif option.type is bool and not option.choices and not option.optional:
         param.attrib |= {"type": "boolean", "truevalue": "true", "falsevalue": "false"}
         param.set("checked", _default(option))
-    elif option.type in (None, bool):
-        param.set("type", "select")
-        for word in (*(("true", "false") if option.type else ()), *option.choices):
-            selected = {"selected": "true"} if word == _default(option) else {}
-            SubElement(param, "option", {"value": word, **selected}).text = word
-    elif option.type is str or option.choices:
-        param.attrib |= {"type": "text", "value": _default(option)}
+    elif _is_select(option):
+        _add_choices(param, option)
+    elif option.type is str or option.choices or option.many:
         _add_text_rules(param, option)
     else:
         param.attrib |= {"type": "integer" if option.type is int else "float"}
         param.set("value", _default(option))
-        for bound, value in (("min", option.minimum), ("max", option.maximum)):
+        lowest = option.above if option.minimum is None else option.minimum
+        for bound, value in (("min", lowest), ("max", option.maximum)):
             if value is not None:
                 param.set(bound, str(int(value) if option.type is int else value))
-    if option.optional:
+    if option.optional and not _is_select(option):
         param.set("optional", "true")
-    param.attrib |= {"label": label.capitalize() if len(label) > 1 else label, "help": option.help}
+    param.attrib |= {"label": option.label, "help": option.description}
     return param
 
 
+def _is_select(option: Option) -> bool:
+    return option.type in (None, bool) and not option.many
+
+
+def _add_choices(param: Element, option: Option) -> None:
+    param.set("type", "select")
+    unset = ["default"] if option.optional else []
+    for word in (*unset, *(("true", "false") if option.type else ()), *option.choices):
+        selected = {"selected": "true"} if word == _default(option) else {}
+        SubElement(param, "option", {"value": word, **selected}).text = option.choice_label(word)
+
+
 def _add_text_rules(param: Element, option: Option) -> None:
+    param.attrib |= {"type": "text", "value": _default(option)}
     # The command quotes the value, so Galaxy need not change any character of it.
     SubElement(param, "sanitizer", sanitize="false")
-    pattern, expected = ".+", "text on one line"
-    if option.type in _NUMBER:
+    pattern, expected = r"[^\t\r\n]{1,200}", "at most 200 characters, on one line"
+    if option.type in _NUMBER and not option.many:
         pattern, expected = "|".join([_NUMBER[option.type], *option.choices]), option.expected
     rule = SubElement(param, "validator", type="regex", message=f"Enter {expected}")
-    rule.text = f"^({pattern}){'?' if option.optional else ''}$"
+    rule.text = f"^({pattern}){'' if _default(option) else '?'}$"
 
 
 def _default(option: Option) -> str:
     """The default as Galaxy prints it."""
+    if option.many:
+        return ",".join(map(str, option.default))
     if option.default is None:
-        return ""
+        return "default" if _is_select(option) else ""
     if isinstance(option.default, bool):
         return str(option.default).lower()
     is_float = option.type is float and not isinstance(option.default, str)
