@@ -1,5 +1,141 @@
 <macros>
-    <!-- Written by `ontosift generate galaxy` from the installed methods. Do not edit. -->
+    <!-- Written by `ontosift generate galaxy` from the options and the installed methods. Do not edit. -->
+    <token name="@LABEL:genes@">Genes of interest</token>
+    <token name="@LABEL:table@">Differential expression table</token>
+    <token name="@LABEL:lists@">Gene lists</token>
+    <token name="@LABEL:scores@">Genes and scores</token>
+    <token name="@LABEL:score_order@">The interesting genes have</token>
+    <token name="@LABEL:background@">Background</token>
+    <xml name="sheet">
+        <param argument="--sheet" type="text" value="" optional="true" label="Sheet" help="The sheet to read, if a workbook has several.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+    </xml>
+    <xml name="gene_column">
+        <param argument="--gene-column" type="text" value="" optional="true" label="Column of the gene ids" help="The title or number of the column with the gene ids.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+    </xml>
+    <xml name="padj_column">
+        <param argument="--padj-column" type="text" value="" optional="true" label="Column of the adjusted p-values" help="The title or number of the column with the adjusted p-values.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+    </xml>
+    <xml name="lfc_column">
+        <param argument="--lfc-column" type="text" value="" optional="true" label="Column of the log2 fold changes" help="The title or number of the column with the log2 fold changes.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+    </xml>
+    <xml name="cluster_column">
+        <param argument="--cluster-column" type="text" value="" optional="true" label="Column of the clusters" help="The title or number of the column with the clusters, each a study.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+    </xml>
+    <xml name="score_column">
+        <param argument="--score-column" type="text" value="" optional="true" label="Column of the scores" help="The title or number of the column with the scores.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+    </xml>
+    <xml name="padj_cutoff">
+        <param argument="--padj-cutoff" type="float" value="0.05" min="0" max="1" label="Adjusted p-value cutoff" help="A table's study genes have an adjusted p-value under this." />
+    </xml>
+    <xml name="lfc_cutoff">
+        <param argument="--lfc-cutoff" type="float" value="0.0" min="0" label="Log2 fold change cutoff" help="They also have a log2 fold change at least this far from 0; 1 means twofold." />
+    </xml>
+    <xml name="pool_directions">
+        <param argument="--pool-directions" type="boolean" truevalue="--pool-directions" falsevalue="" checked="false" label="Pool up and down" help="One study, not one for up and one for down." />
+    </xml>
+    <token name="@LABEL:namespace@">Limit it to these parts of GO</token>
+    <token name="@LABEL:statistic@">Statistic</token>
+    <token name="@LABEL:top@">Also list terms down to this rank</token>
+    <token name="@LABEL:ontology@">Ontology</token>
+    <token name="@LABEL:annotations@">Annotations</token>
+    <token name="@LABEL:id_map@">Gene id map</token>
+    <token name="@LABEL:taxon@">NCBI taxon</token>
+    <token name="@LABEL:relations@">Relations</token>
+    <token name="@LABEL:evidence@">Evidence codes to keep</token>
+    <token name="@LABEL:exclude_evidence@">Evidence codes to drop</token>
+    <token name="@LABEL:exclude_qualifiers@">Qualifiers to drop</token>
+    <token name="@DECLARE_FIELDS@">
+#silent $fields.update({'genes': ('file', '')})
+#silent $fields.update({'table': ('file', '')})
+#silent $fields.update({'lists': ('file', '')})
+#silent $fields.update({'scores': ('file', '')})
+#silent $fields.update({'score_order': ('value', 'default')})
+#silent $fields.update({'background': ('file', '')})
+#silent $fields.update({'name': ('value', '')})
+#silent $fields.update({'sheet': ('value', '')})
+#silent $fields.update({'gene_column': ('value', '')})
+#silent $fields.update({'padj_column': ('value', '')})
+#silent $fields.update({'lfc_column': ('value', '')})
+#silent $fields.update({'cluster_column': ('value', '')})
+#silent $fields.update({'score_column': ('value', '')})
+#silent $fields.update({'padj_cutoff': ('value', '0.05')})
+#silent $fields.update({'lfc_cutoff': ('value', '0.0')})
+#silent $fields.update({'pool_directions': ('switch', 'false')})
+#silent $fields.update({'namespace': ('value', 'None')})
+#silent $fields.update({'min_size': ('value', '5')})
+#silent $fields.update({'max_size': ('value', '')})
+#silent $fields.update({'keep_unannotated': ('switch', 'false')})
+#silent $fields.update({'statistic': ('value', 'fisher')})
+#silent $fields.update({'correction': ('value', 'default')})
+#silent $fields.update({'permutations': ('value', '1000')})
+#silent $fields.update({'alpha': ('value', '0.05')})
+#silent $fields.update({'seed': ('value', '0')})
+#silent $fields.update({'top': ('value', '100')})
+#silent $fields.update({'subset': ('value', '')})
+#silent $fields.update({'ontology': ('file', '')})
+#silent $fields.update({'annotations': ('file', 'None')})
+#silent $fields.update({'id_map': ('file', 'None')})
+#silent $fields.update({'taxon': ('value', 'None')})
+#silent $fields.update({'annotation_gene_column': ('value', '')})
+#silent $fields.update({'annotation_term_column': ('value', '')})
+#silent $fields.update({'relations': ('value', 'is_a,part_of')})
+#silent $fields.update({'evidence': ('value', 'None')})
+#silent $fields.update({'exclude_evidence': ('value', 'None')})
+#silent $fields.update({'exclude_qualifiers': ('value', 'None')})
+</token>
+    <xml name="other_enrich_fields">
+        <param argument="--name" type="text" value="" optional="true" label="Name of the study" help="The study's name.  [default: the file's stem]">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+        <param argument="--min-size" type="integer" value="5" min="1" label="Smallest term to test" help="Test only terms with at least this many background genes." />
+        <param argument="--max-size" type="integer" value="" min="1" optional="true" label="Largest term to test" help="Test only terms with at most this many background genes." />
+        <param argument="--keep-unannotated" type="boolean" truevalue="--keep-unannotated" falsevalue="" checked="false" label="Count genes without annotations" help="Also count the background's genes that have no annotation in the namespace." />
+        <param argument="--correction" type="select" label="Correction" help="For testing many terms.  [default: the method's, mostly bh]">
+            <option value="default" selected="true">default</option>
+            <option value="bh">Benjamini-Hochberg</option>
+            <option value="by">Benjamini-Yekutieli</option>
+            <option value="bonferroni">bonferroni</option>
+            <option value="holm">holm</option>
+            <option value="permutation">Permutation (slow)</option>
+            <option value="none">none</option>
+        </param>
+        <param argument="--permutations" type="integer" value="1000" min="1" label="Permutations" help="Random lists for &quot;Correction&quot; set to &quot;Permutation (slow)&quot;." />
+        <param argument="--alpha" type="float" value="0.05" min="0" max="1" label="Error rate" help="The error rate allowed." />
+        <param argument="--seed" type="integer" value="0" min="0" label="Random seed" help="Fixes all randomness." />
+        <param argument="--subset" type="text" value="" optional="true" label="GO slim" help="Test only the terms of a slim, such as goslim_generic.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+    </xml>
+    <xml name="other_prepare_fields">
+        <param argument="--annotation-gene-column" type="text" value="" optional="true" label="Column of the annotation's genes" help="In a table of annotations, the genes' column.  [default: the first]">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+        <param argument="--annotation-term-column" type="text" value="" optional="true" label="Column of the annotation's terms" help="In a table of annotations, the terms' column.  [default: all others]">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+    </xml>
     <token name="@DECLARE_OPTIONS@">
 #silent $declared.append(('classic', 'direction', '', 'enriched'))
 #silent $declared.append(('combined', 'methods', '--combined-methods', 'classic,elim,weight,weight:ratio=log'))
@@ -53,7 +189,7 @@
                 <section name="options" title="Options of combined" expanded="false">
                     <param name="methods" argument="--combined-methods" type="text" value="classic,elim,weight,weight:ratio=log" label="Methods" help="The methods to combine, between commas, each as NAME or NAME:OPTION=VALUE.">
                         <sanitizer sanitize="false" />
-                        <validator type="regex" message="Enter text on one line">^(.+)$</validator>
+                        <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})$</validator>
                     </param>
                 </section>
             </when>

@@ -118,11 +118,19 @@ def flags(group, values = [:]) {
 
 // The entries of --method, such as 'elim' or 'weight:ratio=log'.
 def methods() {
-    def named = given('method')?.tokenize(',')?.collect { each -> each.trim() } ?: []
+    def parts = given('method')?.tokenize(',')?.collect { each -> each.trim() } ?: []
+    def last = parts.findIndexOf { part -> takesTheRest(part) }
+    def named = last < 0 ? parts : parts.take(last) + [parts.drop(last).join(',')]
     if (named.toUnique().size() < named.size()) {
         error('--method names a method twice; name a variant as METHOD:OPTION=VALUE.')
     }
     return named
+}
+
+// An option whose default is a list, such as combined:methods=, takes the rest of --method.
+def takesTheRest(method) {
+    def options = method.tokenize(':').drop(1).collect { each -> each.tokenize('=').first().replace('-', '_') }
+    return options.any { name -> declarations()[methodName(method) + '_' + name]?.get('default').toString().contains(',') }
 }
 
 def methodName(method) {

@@ -19,7 +19,9 @@ GALAXY = ROOT / "galaxy"
 
 
 def test_the_galaxy_form_lists_the_installed_methods(cli):
-    assert cli("generate", "galaxy", GALAXY / "methods.xml", "--check").code == 0, "run: make generate"
+    assert cli("generate", "galaxy", GALAXY / "methods.xml", "--check").code == 0, (
+        "run: make generate"
+    )
 
 
 def test_a_stale_form_fails_the_check_and_is_rewritten(cli):
@@ -40,7 +42,9 @@ def test_the_galaxy_test_index_is_current(cli):
     data = GALAXY / "test-data"
     cli("prepare", "--ontology", data / "toy.obo", "--annotations", data / "toy.gaf", "-o", "new")
     new, kept = ontosift.load_index("new"), ontosift.load_index(data / "index.npz")
-    assert (new.genes, new.provenance) == (kept.genes, kept.provenance), "run: make galaxy-test-data"
+    assert (new.genes, new.provenance) == (kept.genes, kept.provenance), (
+        "run: make galaxy-test-data"
+    )
 
 
 @dataclass(frozen=True)

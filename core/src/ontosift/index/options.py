@@ -32,11 +32,13 @@ class Sources(OptionGroup):
     )
     id_map: tuple[StrPath, ...] = input_file(
         many=True,
+        label="Gene id map",
         help="Other ids of the genes: a table of equivalent ids, NCBI gene_info, a GPI or a GTF.",
     )
     taxon: tuple[str, ...] = option(
         (),
         metavar="N",
+        label="NCBI taxon",
         help="The organism's NCBI number, for files that hold several, such as gene2go.",
     )
     annotation_gene_column: str | None = option(

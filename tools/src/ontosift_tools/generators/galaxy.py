@@ -9,8 +9,8 @@ from ontosift import (
     Method,
     Naming,
     Option,
-    RawSources,
     Settings,
+    Sources,
     StudyInputs,
     options_in,
     using_names,
@@ -20,7 +20,7 @@ from ontosift_tools.names import NAMINGS, as_flag, field_name
 
 _NOTICE = "Written by `ontosift generate galaxy`"
 _NUMBER = {int: r"[-+]?\d+", float: r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"}
-_TOOLS = {"enrich": options_in(StudyInputs, Settings), "prepare": options_in(RawSources)}
+_TOOLS = {"enrich": options_in(StudyInputs, Settings), "prepare": Sources.without("index")}
 
 # The forms give these options a place of their own. Any other appears under "Advanced options".
 _WRITTEN_BY_HAND = {

@@ -9,8 +9,8 @@ from ontosift import (
     Method,
     MethodOptions,
     Option,
-    RawSources,
     Settings,
+    Sources,
     StudyInputs,
     options_in,
     using_names,
@@ -22,7 +22,7 @@ _Schema = dict[str, Any]
 _TYPES: dict[type | None, str] = {bool: "boolean", int: "integer", float: "number", str: "string"}
 _OWN_GROUPS = ("run_options", "benchmark_options")
 _STAGE_GROUPS = {
-    "index_options": ("Preparing an index", options_in(RawSources)),
+    "index_options": ("Preparing an index", Sources.without("index")),
     "study_options": ("Samples: defaults for the samplesheet's columns", options_in(StudyInputs)),
     "analysis_options": ("Analysis", options_in(MethodOptions, Settings)),
 }
@@ -46,7 +46,9 @@ def update(text: str, methods: Sequence[type[Method]]) -> str:
     )
     for method in methods:
         if own := method.options():
-            groups[f"method_{method.name}"] = _group(f"Method {method.name}", own, f"{method.name}_")
+            groups[f"method_{method.name}"] = _group(
+                f"Method {method.name}", own, f"{method.name}_"
+            )
     schema["$defs"] = groups
     schema["allOf"] = [{"$ref": f"#/$defs/{name}"} for name in groups]
     return json.dumps(schema, indent=2) + "\n"
@@ -60,7 +62,7 @@ def _group(title: str, options: Sequence[Option], prefix: str = "") -> _Schema:
 
 def _parameter(option: Option) -> _Schema:
     default = ",".join(map(str, option.default)) if option.many else option.default
-    # The pipeline passes on only what differs from the default, so it must not know one that varies.
+    # The pipeline passes on only what differs from the default, so it must know none that varies.
     is_fixed = default not in (None, "") and not option.default_text
     described = {"description": option.description, **({"default": default} if is_fixed else {})}
     return _kind(option) | described
