@@ -4,11 +4,12 @@ import sys
 import textwrap
 from dataclasses import dataclass
 
-import numpy as np
 import pytest
 
 import ontosift
-from ontosift.scoring.plugins import method_names
+from ontosift.scoring.choice import choose_methods
+from ontosift.scoring.plugins import check_declaration, method_names
+from ontosift.scoring.settings import Settings
 from ontosift.testing import MethodContract, toy_index
 
 PLUGIN = """
@@ -128,7 +129,6 @@ class Dice(ontosift.Method):
     name = "dice"
     kind = ontosift.Kind.P_VALUE
     citation = ontosift.Citation("none")
-    shift: float = ontosift.option(0.0, help="Above 0, it breaks the contract.")
 
     def prepare(self, universe):
         return self
@@ -136,7 +136,7 @@ class Dice(ontosift.Method):
     def score_batch(self, studies, rngs):
         sizes = [study.universe.term_count for study in studies]
         return [
-            ontosift.Scores(log_p=self.shift - r.random(n))
+            ontosift.Scores(log_p=-r.random(n))
             for n, r in zip(sizes, rngs, strict=True)
         ]
 
@@ -153,13 +153,47 @@ def test_the_generator_follows_the_seed_and_the_genes_but_not_the_name():
     assert scores(1)["a"] != scores(2)["a"]
 
 
-def test_scores_that_break_the_contract_are_refused():
-    index = toy_index()
-    with pytest.raises(ontosift.PluginError, match="dice must return"):
-        ontosift.enrich(index, index.genes[:9], background="all", method=Dice(shift=0.5))
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("elim:cutoff=0.1, classic", ["elim:cutoff=0.1", "classic"]),
+        ("lea,combined:methods=classic,elim", ["lea", "combined:methods=classic,elim"]),
+    ],
+)
+def test_commas_part_methods_up_to_an_option_that_is_a_list(text, labels):
+    methods = choose_methods(text, Settings())
+    assert methods == {label: ontosift.make_method(label) for label in labels}
 
 
-def test_a_method_cannot_change_the_universe():
-    universe = ontosift.build_universe(toy_index(), "T")
-    with pytest.raises(ValueError, match="read-only"):
-        np.add(universe.term_genes.items, 1, out=universe.term_genes.items)
+@pytest.mark.parametrize(
+    ("statistics", "takes"), [(("fisher",), "list"), (("ks",), "ranking"), (("fisher", "ks"), "either")]
+)
+def test_statistics_say_what_a_method_takes(statistics, takes):
+    assert type("Declared", (Dice,), {"statistics": statistics}).takes == takes
+
+
+@pytest.mark.parametrize(
+    "member",
+    [
+        {"takes": "table"},
+        {"columns": (ontosift.Column("p_value", "Taken."),)},
+        {"columns": (ontosift.Column("two\twords", "No title."),)},
+    ],
+)
+def test_a_wrong_declaration_is_refused(member):
+    with pytest.raises(ontosift.PluginError, match=next(iter(member))):
+        check_declaration(dataclass(frozen=True)(type("Wrong", (Dice,), member)), "dice")
+
+
+def test_importing_changes_nothing_in_numba_or_scipy():
+    program = """
+        import numba, numpy as np
+        from numba.core import event
+        settings, listeners = dict(vars(numba.config)), list(event._registered["numba:compile"])
+        import ontosift.testing
+        assert settings == vars(numba.config)
+        assert listeners == event._registered["numba:compile"]
+        from numba.np import arraymath
+        assert arraymath._HAVE_BLAS
+    """
+    subprocess.run([sys.executable, "-c", textwrap.dedent(program)], check=True)

@@ -81,7 +81,8 @@ class _Check:
             raise self.broken(what)
 
     def per_term(self, field: str, given: object) -> Floats:
-        values, count = np.asarray(given, np.float64), self._universe.term_count
+        # A copy, since a scorer may fill the same array again for the next study.
+        values, count = np.array(given, np.float64), self._universe.term_count
         self.require(values.shape == (count,), f"{field} for each of the {count} terms")
         return values
 
@@ -101,7 +102,7 @@ class _Check:
             )
 
     def genes(self, genes: Rows) -> Rows:
-        start, items = map(np.asarray, genes)
+        start, items = map(np.array, genes)
         self.require(
             start.shape == (self._universe.term_count + 1,)
             and _are_numbers(start, len(items) + 1)

@@ -2,14 +2,15 @@
 
 import difflib
 import functools
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, TypeVar, get_args
 
 import pluggy
 
-from ontosift.base.errors import PluginError, UsageError
+from ontosift.base.errors import OntosiftError, PluginError, UsageError
 from ontosift.scoring import hookspec
 from ontosift.scoring.hookspec import LAYOUT_GROUP, METHOD_GROUP, Citation, Kind, Method, Takes
 
@@ -83,7 +84,8 @@ def make_method(spec: str, options: Mapping[str, str] | None = None) -> Method:
         texts[key.replace("-", "_")] = text
     for key in texts.keys() - declared.keys():
         raise UsageError(f"{name} has no option {key!r}; it has {', '.join(declared) or 'none'}")
-    return method_class(**{key: declared[key].parse(text) for key, text in texts.items()})
+    with blaming(name):
+        return method_class(**{key: declared[key].parse(text) for key, text in texts.items()})
 
 
 @functools.cache
@@ -95,7 +97,7 @@ def load_plugin(name: str) -> Plugin:
         method_class = _call_hook(entries[0], _manager.hook.ontosift_method)
         check_declaration(method_class, name)
     except (Exception, SystemExit) as error:  # a plugin can fail in any way; the others must run
-        return Plugin(name, owner, None, describe_failure(error))
+        return Plugin(name, owner, None, _describe(error))
     return Plugin(name, owner, method_class)
 
 
@@ -108,13 +110,24 @@ def plugin_layouts(layout_class: type[_Layout]) -> list[_Layout]:
             if not all(isinstance(each, layout_class) for each in declared):
                 raise TypeError(f"ontosift_layouts must return a list of {layout_class.__name__}")
         except (Exception, SystemExit) as error:
-            problem = describe_failure(error)
+            problem = _describe(error)
             raise PluginError(f"the layout plugin {entry.name} is broken: {problem}") from error
         layouts += declared
     return layouts
 
 
-def describe_failure(error: BaseException) -> str:
+@contextmanager
+def blaming(label: str) -> Iterator[None]:
+    """Turn whatever a method's own code raises into a `PluginError` that names it."""
+    try:
+        yield
+    except (OntosiftError, MemoryError):
+        raise
+    except Exception as error:
+        raise PluginError(f"the method {label} failed: {_describe(error)}") from error
+
+
+def _describe(error: BaseException) -> str:
     return " ".join(f"{type(error).__name__}: {error}".split())
 
 

@@ -13,7 +13,7 @@ from ontosift.base.errors import OntosiftError, PluginError, UsageError
 from ontosift.base.naming import named
 from ontosift.scoring.checks import checked_scores
 from ontosift.scoring.hookspec import Method, Scores
-from ontosift.scoring.plugins import describe_failure
+from ontosift.scoring.plugins import blaming
 from ontosift.scoring.ranking import Ranking, rank_terms
 from ontosift.scoring.settings import Settings
 from ontosift.scoring.study import Study
@@ -39,7 +39,7 @@ class MethodRunner:
             raise UsageError(f"{label} needs an ontology's graph, and these gene sets are flat")
         self._label, self._method = label, method
         self._universe, self._settings = universe, settings
-        with self._blaming_the_method():
+        with blaming(self._label):
             self._scorer = method.prepare(universe)
         self._null_best: dict[int, Floats] = {}
 
@@ -69,24 +69,15 @@ class MethodRunner:
         return Answer(self._label, study, ranking, scores.diagnostics, scores.warnings)
 
     def _score(self, studies: Sequence[Study], rngs: Sequence[np.random.Generator]) -> list[Scores]:
-        with self._blaming_the_method():
+        with blaming(self._label):
             if studies and (score_batch := getattr(self._scorer, "score_batch", None)):
-                batch = list(score_batch(studies, rngs))
-                if len(batch) != len(studies):
-                    raise ValueError("score_batch must return Scores for each study")
+                batch = score_batch(studies, rngs)
             else:
-                batch = list(map(self._scorer.score, studies, rngs))
-            return [checked_scores(self._method, scores, self._universe) for scores in batch]
-
-    @contextmanager
-    def _blaming_the_method(self) -> Iterator[None]:
-        try:
-            yield
-        except (OntosiftError, MemoryError):
-            raise
-        except Exception as error:
-            problem = describe_failure(error)
-            raise PluginError(f"the method {self._label} failed: {problem}") from error
+                batch = map(self._scorer.score, studies, rngs)
+            checked = [checked_scores(self._method, scores, self._universe) for scores in batch]
+            if len(checked) != len(studies):
+                raise ValueError("score_batch must return Scores for each study")
+            return checked
 
     def _generator(self, key: bytes) -> np.random.Generator:
         digest = hashlib.blake2b(f"{self._settings.seed} {self._method.name} ".encode() + key)

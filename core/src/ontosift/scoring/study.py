@@ -96,9 +96,13 @@ class Study:
         """The terms that graph methods visit: all with scores, else those with a study gene."""
         return read_only(self.hits > (0 if self.scores is None else -1))
 
-    @cached_property
+    @property
     def test(self) -> TermTest:
-        """The argument of `log_p_without`."""
+        """The argument of `log_p_without`, with scratch space that no other method shares."""
+        return self._test._replace(removed=np.zeros(self.universe.gene_count, np.bool_))
+
+    @cached_property
+    def _test(self) -> TermTest:
         universe = self.universe
         members, tie_end = universe.term_genes, _NO_TIES
         if self.scores is not None:
@@ -116,7 +120,7 @@ class Study:
             hits=self.hits,
             tie_end=tie_end,
             log_factorial=universe.log_factorial,
-            removed=np.zeros(universe.gene_count, np.bool_),
+            removed=self.mask,
         )
 
     def __repr__(self) -> str:

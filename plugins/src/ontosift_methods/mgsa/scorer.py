@@ -50,7 +50,7 @@ class MGSAScorer:
         p, q = np.mean([chain.rates for chain in ensemble.chains], axis=0).tolist()
         warning = (
             f"the chains disagree on some terms (standard error {error:.2f}); "
-            "raise --mgsa-effort for steadier probabilities"
+            "raise its option effort for steadier probabilities"
         )
         return Scores(
             posterior=posterior,

@@ -17,24 +17,24 @@ import numba
 import platformdirs
 from numba.core import event
 
+from ontosift.base.kernels import process
+
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Filled when an image is built; a read-only install starts its own cache from a copy of it.
 _INSTALLED_CACHE = Path(sys.prefix, "var", "cache", "ontosift")
 _CORE = Path(__file__).parents[2]
-_kernels: set[object] = set()
 
 
 def kernel(function: _Function) -> _Function:
     """Compile a function with numba on first use, and keep the machine code for later runs."""
     folder = _cache_folder(Path(function.__code__.co_filename).parent)
-    # numba reads this setting once, as it decorates.
+    # numba reads this setting once, as it decorates, and offers no other way to name the folder.
     before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
     try:
         compiled = numba.njit(cache=folder is not None, nogil=True, error_model="numpy")(function)
     finally:
         numba.config.CACHE_DIR = before
-    _kernels.add(compiled)
     return cast(_Function, compiled)
 
 
@@ -101,7 +101,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
     given = False
 
     def on_start(self, compiling: Any) -> None:
-        if not self.given and compiling.data["dispatcher"] in _kernels:
+        if not self.given:
             self.given = True
             logging.getLogger("ontosift").info(
                 "Compiling for this machine; this takes a few seconds, on first use only."
@@ -122,5 +122,6 @@ def _load_array_math() -> None:
             del sys.modules[blas]
 
 
-_load_array_math()
-event.register("numba:compile", _CompileNotice())
+if process.owned:
+    _load_array_math()
+    event.register("numba:compile", _CompileNotice())
