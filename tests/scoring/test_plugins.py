@@ -135,10 +135,7 @@ class Dice(ontosift.Method):
 
     def score_batch(self, studies, rngs):
         sizes = [study.universe.term_count for study in studies]
-        return [
-            ontosift.Scores(log_p=-r.random(n))
-            for n, r in zip(sizes, rngs, strict=True)
-        ]
+        return [ontosift.Scores(log_p=-r.random(n)) for n, r in zip(sizes, rngs, strict=True)]
 
 
 def test_the_generator_follows_the_seed_and_the_genes_but_not_the_name():
@@ -166,7 +163,8 @@ def test_commas_part_methods_up_to_an_option_that_is_a_list(text, labels):
 
 
 @pytest.mark.parametrize(
-    ("statistics", "takes"), [(("fisher",), "list"), (("ks",), "ranking"), (("fisher", "ks"), "either")]
+    ("statistics", "takes"),
+    [(("fisher",), "list"), (("ks",), "ranking"), (("fisher", "ks"), "either")],
 )
 def test_statistics_say_what_a_method_takes(statistics, takes):
     assert type("Declared", (Dice,), {"statistics": statistics}).takes == takes

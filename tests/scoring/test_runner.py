@@ -3,7 +3,20 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from ontosift import Citation, Column, Kind, Method, PluginError, Rows, Scores, Signal, Study, UsageError, build_universe, make_method
+from ontosift import (
+    Citation,
+    Column,
+    Kind,
+    Method,
+    PluginError,
+    Rows,
+    Scores,
+    Signal,
+    Study,
+    UsageError,
+    build_universe,
+    make_method,
+)
 from ontosift.scoring.runner import MethodRunner
 from ontosift.scoring.settings import Settings
 from ontosift.testing import toy_index

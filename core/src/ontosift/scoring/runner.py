@@ -1,15 +1,14 @@
 """Running one method on one universe. Nothing else calls a method's code."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from ontosift.base.arrays import Floats
-from ontosift.base.errors import OntosiftError, PluginError, UsageError
+from ontosift.base.errors import UsageError
 from ontosift.base.naming import named
 from ontosift.scoring.checks import checked_scores
 from ontosift.scoring.hookspec import Method, Scores
