@@ -4,6 +4,7 @@ from .base.errors import OntosiftError as OntosiftError
 from .base.errors import PluginError as PluginError
 from .base.errors import UsageError as UsageError
 from .base.kernels.jit import kernel as kernel
+from .base.kernels.process import own_process as own_process
 from .base.naming import Naming as Naming
 from .base.naming import named as named
 from .base.naming import named_command as named_command

@@ -12,7 +12,7 @@ from importlib import import_module
 
 import click
 
-from ontosift import OntosiftError, UsageError, __version__, using_names
+from ontosift import OntosiftError, UsageError, __version__, own_process, using_names
 from ontosift_tools import commands
 from ontosift_tools.names import NAMINGS
 
@@ -69,6 +69,7 @@ def run() -> None:
     logging.getLogger("matplotlib").addHandler(logging.NullHandler())
     # Imports make many objects that never die; scanning them costs a fifth of a short run.
     gc.set_threshold(500_000)
+    own_process()
     code = main(sys.argv[1:])
     gc.freeze()
     sys.exit(code)
