@@ -9,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+import ontosift
 from ontosift.enrichment import engine
 
 TERMS = 4
@@ -48,6 +49,15 @@ def test_each_sample_gets_the_table_and_record_of_enrich(run):
             assert Path(f"{number}.{ending}").read_text() == Path(f"alone.{ending}").read_text()
 
 
+def test_python_runs_a_batch_and_merges_it(run):
+    samples = [{"genes": f"{n}.txt", "background": "all", "output": f"{n}.tsv"} for n in "ab"]
+    ontosift.batch("i.npz", samples, method="classic,elim")
+    ontosift.merge(["a.tsv", "b.tsv"], "merged.tsv")
+    assert Path("merged.tsv").read_text() == Path(enrich_lists(run, "ab", "whole.tsv")).read_text()
+    with pytest.raises(ontosift.UsageError, match="sample 1: a sample has no option alpha="):
+        ontosift.batch("i.npz", [samples[0] | {"alpha": 0.1}])
+
+
 def test_samples_in_a_row_share_their_background_s_universe(run, monkeypatch):
     built = Mock(wraps=engine.build_universe)
     monkeypatch.setattr(engine, "build_universe", built)
@@ -72,10 +82,10 @@ def test_an_empty_list_does_not_stop_the_batch(run, content):
     ("line", "code", "message"),
     [
         ("--genes b.txt -o b.tsv", 2, "samples, line 2: give --background"),
-        ("--genes 'b.txt -o b.tsv", 2, "samples, line 2: no closing quotation"),
+        ("--genes 'b.txt -o b.tsv", 2, "samples, line 2: No closing quotation"),
         ("--genes b.txt --alpha 1 -o b.tsv", 2, "samples, line 2: No such option"),
-        ("--genes b.txt --background all -o ./a.tsv", 2, "line 2: line 1 also writes"),
-        ("--genes b.txt --background all -o -", 2, "line 2: each sample's -o must be a file"),
+        ("--genes b.txt --background all -o ./a.tsv", 2, "line 2: samples, line 1 also writes"),
+        ("--genes b.txt --background all -o -", 2, "line 2: each sample's --output must be a file"),
         ("--genes b.txt --background all -o a.txt", 2, "a.txt is also an input"),
         ("--scores b.txt -o b.tsv", 2, "a batch of their own"),
         ("--genes lost.txt --background all --name B -o b.tsv", 1, "Sample 'B': lost.txt"),

@@ -14,7 +14,8 @@ import pandas as pd
 import pytest
 
 import ontosift
-from ontosift.results.columns import COLUMNS, read_results
+from ontosift import read_results
+from ontosift.results.columns import COLUMNS
 from ontosift.scoring.plugins import method_names
 from ontosift.testing import toy_index
 

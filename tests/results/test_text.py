@@ -4,17 +4,14 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontosift.base.rows import Rows
-from ontosift.results.kernels.text import LONGEST_NUMBER, SLACK, as_words, pack_lines, write_rows
+from ontosift.results.kernels.text import LONGEST_NUMBER
+from ontosift.results.model import ListColumn, Results, TextColumn
+from ontosift.results.writing import format_rows
 
-NO_LISTS = Rows(np.zeros(1, np.int64), np.zeros(0, np.int32))
 
-
-def written(values, texts=(), lists=NO_LISTS):
-    lines, out = pack_lines(texts), np.empty(len(values) * 400 + SLACK, np.uint8)
-    cells, is_text = np.array([values], np.float64), np.array([bool(texts)])
-    end = write_rows(pack_lines(["x"]), cells, is_text, lines, lists, lines, out, as_words(out))
-    return [line.split("\t")[1:] for line in out[:end].tobytes().decode().split("\n")[:-1]]
+def written(row_count, **columns):
+    text = bytes(format_rows(Results(row_count, {"study": "x", **columns}))).decode()
+    return [line.split("\t")[1:] for line in text.split("\n")[:-1]]
 
 
 def test_numbers_are_written_as_python_writes_them():
@@ -25,9 +22,9 @@ def test_numbers_are_written_as_python_writes_them():
     values = [0, 7, 10, 99999999, 10**8, 5e-324, 1.7e308, *edges, *rng.integers(1, 10**6, 2000)]
     values += [*10 ** rng.uniform(-320, 308, 20000), *-(10 ** rng.uniform(-6, 9, 20000))]
     expected = [[f"{value:.8g}"] for value in values]
-    assert written(values) == expected
+    assert written(len(values), score=np.array(values, float)) == expected
     assert max(len(text) for [text] in expected) < LONGEST_NUMBER
-    assert written([np.nan, -0.0]) == [[""], ["0"]]
+    assert written(2, score=np.array([np.nan, -0.0])) == [[""], ["0"]]
 
 
 @given(
@@ -36,10 +33,12 @@ def test_numbers_are_written_as_python_writes_them():
     )
 )
 def test_texts_and_lists_are_copied_whole(texts):
-    count = len(texts)
-    lists = Rows(np.array([0, 0, count]), np.arange(count, dtype=np.int32))
-    assert written([0, count - 1], texts, lists) == [[texts[0], ""], [texts[-1], ", ".join(texts)]]
+    terms, genes = TextColumn.of([texts[0], texts[-1]]), ListColumn.of([[], texts])
+    assert written(2, term=terms, genes=genes, more=ListColumn.of([texts[:1], []])) == [
+        [texts[0], "", texts[0]],
+        [texts[-1], ", ".join(texts), ""],
+    ]
 
 
 def test_white_space_cannot_break_a_row():
-    assert written([0, 1], [" a\tb\n", "c\rd"]) == [["a b"], ["c d"]]
+    assert written(2, term=TextColumn.of([" a\tb\n", "c\rd"])) == [["a b"], ["c d"]]

@@ -4,12 +4,14 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import get_args
 
 from ontosift.base.kernels.jit import cache_root
 from ontosift.enrichment.api import enrich
 from ontosift.examples import example_data
 from ontosift.index.storage import load_index
 from ontosift.scoring.plugins import get_method, method_names
+from ontosift.scoring.settings import Statistic
 
 _log = logging.getLogger("ontosift")
 
@@ -20,7 +22,7 @@ def compile_methods() -> Path | None:
     index = load_index(example.human_index)
     for name in method_names():
         _log.info("Compiling %s", name)
-        for statistic in filter(get_method(name).can_use, ("fisher", "ks")):
+        for statistic in filter(get_method(name).can_use, get_args(Statistic)):
             ranked = statistic == "ks"
             with _quiet():
                 enrich(

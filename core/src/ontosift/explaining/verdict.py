@@ -28,17 +28,16 @@ def judge(
     if row and row.signal:
         return _signal(row, rows)
 
+    above = f"above {named('alpha')}"
     own_log10_p = float(study.log_p[term]) / math.log(10)
     if row is None:
         sentences = ["It is not in the answer: the method did not choose it."]
     elif kind is Kind.SELECTION:
-        return [
-            f"It is not in the answer: it was chosen, but {_score(row)}, above {named('alpha')}."
-        ]
+        return [f"It is not in the answer: it was chosen, but {_score(row)}, {above}."]
     elif kind is Kind.POSTERIOR:
         sentences = [f"It is not in the answer: {_score(row)}."]
     else:
-        sentences = [f"It is not in the answer: {_score(row)}, above {named('alpha')}."]
+        sentences = [f"It is not in the answer: {_score(row)}, {above}."]
         if kind is Kind.P_VALUE or row.log10_p <= own_log10_p + 1e-4:
             return sentences
         sentences.append(

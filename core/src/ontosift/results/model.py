@@ -95,7 +95,7 @@ class Results:
             cells: Any = column.tolist() if isinstance(column, TextColumn) else column
             if isinstance(column, ListColumn):
                 cells = list(map(GENE_SEPARATOR.join, column.tolist()))
-            series[name] = pd.Series(cells, range(self.row_count)).astype(type_of(name).dtype)
+            series[name] = pd.Series(cells, range(self.row_count), dtype=type_of(name).dtype)
         frame = pd.DataFrame(series, copy=False)
         if self.record:
             frame.attrs["run"] = _SharedRecord(self.record.to_dict())
@@ -110,6 +110,7 @@ class Results:
         column, kind = self.columns[name], type_of(name)
         if isinstance(column, ListColumn):
             return list(map(tuple, column.tolist()))
+        cells: list[Any]
         cells = [column] * self.row_count if isinstance(column, str | float) else column.tolist()
         if kind is ColumnType.TEXT:
             return cells

@@ -34,7 +34,7 @@ def summarise(record: RunRecord, tables: Sequence[StrPath]) -> dict[str, Any]:
     rows = {}
     for study in record.studies:
         genes = study.genes
-        row = {
+        row: dict[str, float | str] = {
             "ids": genes["ids"],
             "used": genes["used"],
             "unknown": round(100 * genes["unknown"] / max(1, genes["ids"]), 1),

@@ -1,4 +1,4 @@
-"""The one reader of saved results. It goes by column names, so R or a spreadsheet may come between."""
+"""The one reader of saved results. It goes by column names, so R or Excel may come between."""
 
 from __future__ import annotations
 
@@ -91,7 +91,7 @@ def read_chunks(path: StrPath, wanted: Collection[str] = ()) -> Iterator[pd.Data
         known = {place: type_of(name) for place, name in places.items() if name in COLUMNS}
         dtypes = {place: _DTYPE_AS_READ[kind.dtype] for place, kind in known.items()}
         try:
-            chunks = pd.read_csv(
+            chunks = pd.read_csv(  # type: ignore[call-overload]
                 stream,
                 sep="\t",
                 names=range(len(titles)),

@@ -121,7 +121,7 @@ def record_from_dict(content: Mapping[str, Any], source: str) -> RunRecord:
 
 
 class RecordWriter:
-    """Completes a record a study at a time. Unless they are kept, memory does not grow with them."""
+    """Completes a record a study at a time, so that memory need not grow with their number."""
 
     _OPENING = ("format", "versions", "options", "methods", "index")
 

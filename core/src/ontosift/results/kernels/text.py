@@ -25,7 +25,7 @@ _TEN = np.uint32(10)
 
 
 class Texts:
-    """Texts that the cells of a column point to. White space that would break a table is a space."""
+    """What a column's cells point to. White space that would break a table becomes one space."""
 
     def __init__(self, values: Sequence[str]) -> None:
         self._joined = "\n".join(values)

@@ -1,0 +1,58 @@
+"""Saved results come back as the typed results that were written."""
+
+import csv
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import ontosift
+
+
+@pytest.fixture
+def live(cli, example):
+    """The DataFrame of a run that is also saved as r.tsv."""
+    given = {"genes": example.study, "background": example.background, "namespace": "CC"}
+    given |= {"index": example.human_index, "method": "mgsa,elim", "name": "NA", "top": 20}
+    flags = [f"--{key}={value}" for key, value in given.items()]
+    assert cli("enrich", *flags, "-o", "r.tsv").code == 0
+    return ontosift.enrich(**given)
+
+
+def test_the_saved_table_and_record_are_the_live_ones(live):
+    saved = ontosift.load_results("r.tsv")
+    pd.testing.assert_frame_equal(saved.to_frame(), live, rtol=1e-7)
+    assert saved.record == ontosift.load_results(live).record
+    first = next(saved.rows())
+    assert first.study == "NA" and first.significant is True
+    assert len(first.genes) == first.hits
+
+
+def as_r(table, path):
+    table.to_csv(path, sep="\t", index=False, na_rep="NA", quoting=csv.QUOTE_NONNUMERIC)
+
+
+def as_spreadsheet(table, path):
+    quoted = table.assign(genes=[f'"{g}"' if "," in g else g for g in table.genes])
+    quoted = quoted.rename(columns=str.upper)[[name.upper() for name in table.columns[::-1]]]
+    text = quoted.to_csv(sep="\t", index=False, quoting=csv.QUOTE_NONE, lineterminator="\r\n")
+    Path(path).write_bytes(b"\xef\xbb\xbf" + text.encode() + b"\r\n")
+
+
+def as_joined_files(table, path):
+    header, *rows = Path("r.tsv").read_text().splitlines(keepends=True)
+    Path(path).write_text("".join([header, *rows[:5], header, *rows[5:]]))
+
+
+@pytest.mark.parametrize("resave", [as_r, as_spreadsheet, as_joined_files])
+def test_a_table_that_was_saved_again_reads_the_same(live, resave):
+    table = ontosift.read_results("r.tsv")
+    resave(table, "again.tsv")
+    pd.testing.assert_frame_equal(ontosift.read_results("again.tsv")[table.columns], table)
+
+
+def test_a_record_of_the_wrong_shape_is_refused_with_the_place(live):
+    record = Path("r.tsv.run.json")
+    record.write_text(record.read_text().replace('"study_size": ', '"size": '))
+    with pytest.raises(ontosift.DataError, match=r"not a run record.*study_size.*studies\[0\]"):
+        ontosift.load_results("r.tsv")
