@@ -195,3 +195,17 @@ def test_importing_changes_nothing_in_numba_or_scipy():
         assert arraymath._HAVE_BLAS
     """
     subprocess.run([sys.executable, "-c", textwrap.dedent(program)], check=True)
+
+
+@pytest.mark.parametrize(
+    ("answer", "told"), [("['mine']", "['mine']"), ("[7]", "the layout plugin tool is broken")]
+)
+def test_a_plugins_layouts_are_found_and_checked(tmp_path, answer, told):
+    hook = f"import ontosift\n@ontosift.hookimpl\ndef ontosift_layouts():\n    return {answer}\n"
+    (tmp_path / "tool.py").write_text(hook)
+    (info := tmp_path / "tool-1.0.dist-info").mkdir()
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: tool\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text("[ontosift.layouts.v1]\ntool = tool\n")
+    program = "from ontosift.scoring.plugins import plugin_layouts; print(plugin_layouts(str))"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert told in done.stdout + done.stderr
