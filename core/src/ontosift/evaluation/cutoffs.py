@@ -1,25 +1,30 @@
 """How much an answer depends on the cutoff that made the gene list, and on the method."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ontosift.base.errors import DataError, UsageError
+from ontosift.base.naming import named
+from ontosift.base.option_groups import takes
 from ontosift.enrichment.api import enrich
-from ontosift.enrichment.run import MethodChoice
-from ontosift.evaluation import DEFAULT_CUTOFFS, DEFAULT_FOLLOWED
+from ontosift.evaluation.options import P_VALUE_CUTOFFS, RobustnessOptions
 from ontosift.evaluation.per_list import RankedTerms
+from ontosift.evaluation.tables import save_all
 from ontosift.files.opening import StrPath
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.model import Index
-from ontosift.index.storage import load_index
-from ontosift.scoring.settings import Settings
-from ontosift.studies.options import ScoreOrder, StudyInputs
+from ontosift.index.options import Sources
+from ontosift.studies.options import StudyInputs
 from ontosift.studies.reading import read_studies
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _RANK_COLUMNS = ["method", "namespace", "term", "name", "cutoff", "genes", "rank"]
 _AGREEMENT_COLUMNS = [
@@ -37,68 +42,52 @@ class Robustness(NamedTuple):
     ranks: pd.DataFrame
     agreement: pd.DataFrame
 
+    def figure(self) -> "Figure":
+        """A line for each top term, through its ranks in lists of growing length."""
+        from ontosift.evaluation.plots import plot_ranks
 
+        return plot_ranks(self.ranks)
+
+    def save(
+        self, folder: StrPath, figure_format: str = "svg", *, inputs: Iterable[StrPath] = ()
+    ) -> None:
+        """Write both tables and the figure, but never over one of `inputs`."""
+        tables = {Path(folder, f"{name}.tsv"): table for name, table in self._asdict().items()}
+        save_all(tables, {Path(folder, f"ranks.{figure_format}"): self.figure()}, inputs)
+
+
+@takes(Sources, RobustnessOptions.for_reading(), RobustnessOptions, RobustnessOptions.for_scoring())
 def robustness(
-    index: Index | StrPath,
-    scores: "StrPath | Mapping[str, float] | pd.Series[float]",
-    *,
-    score_order: ScoreOrder | None = None,
-    sheet: str | None = None,
-    gene_column: str | None = None,
-    score_column: str | None = None,
-    cutoffs: Sequence[float] = (),
-    sizes: Sequence[int] = (),
-    method: MethodChoice = None,
-    namespace: str | Sequence[str] = (),
-    min_size: int = Settings.min_size,
-    max_size: int | None = None,
-    keep_unannotated: bool = False,
-    top: int = DEFAULT_FOLLOWED,
-    seed: int = Settings.seed,
-    threads: int = 1,
+    index: Index | StrPath | None = None,
+    scores: "StrPath | Mapping[str, float] | pd.Series[float] | None" = None,
+    **options: Any,
 ) -> Robustness:
     """Make a gene list at each of `cutoffs`, or of each of `sizes`, and compare the answers.
 
     All scored genes are the background. The keywords are the options of `ontosift robustness`.
     """
-    cutoffs, sizes = list(cutoffs), list(sizes)
-    if cutoffs and sizes:
-        raise UsageError("give --cutoffs or --sizes, not both")
-    if top < 1:
-        raise UsageError("--top must be 1 or more")
-    if not isinstance(index, Index):
-        index = load_index(index)
-    inputs = StudyInputs(
-        scores=scores,
-        score_order=score_order,
-        sheet=sheet,
-        gene_column=gene_column,
-        score_column=score_column,
-    )
+    if scores is None:
+        raise UsageError(f"give {named('scores')}")
+    asked, inputs = RobustnessOptions.pick(options), StudyInputs.pick(options | {"scores": scores})
+    index = Sources.pick(options | {"index": index}).load()
     reading = read_studies(inputs, GeneMatcher(index), "ks")
     for note in reading.notes:
         logging.getLogger("ontosift").info(note)
     [group] = reading.groups
     low_first = next(iter(group.lists)).scores or {}
-    lists = _cut(low_first, -1.0 if score_order == "high" else 1.0, cutoffs, sizes)
+    lists = _cut(low_first, -1.0 if inputs.score_order == "high" else 1.0, asked)
     results = enrich(
         index,
         lists={f"cutoff {cutoff!r}": genes for cutoff, genes in lists.items()},
         background=list(low_first),
-        method=method,
-        namespace=namespace,
-        min_size=min_size,
-        max_size=max_size,
-        keep_unannotated=keep_unannotated,
-        seed=seed,
         brief=True,
-        threads=threads,
+        **{each.name: options.get(each.name) for each in asked.for_scoring()},
     )
     cutoff_of = dict(zip(results["study"].unique(), lists, strict=True))
     ranks, agreement = [], []
     for name, rows in results.groupby("namespace", sort=False):
         answers = {
-            (str(label), cutoff_of[study]): _Answer(block, index, top)
+            (str(label), cutoff_of[study]): _Answer(block, index, asked.top)
             for (label, study), block in rows.groupby(["method", "study"], sort=False)
         }
         for label in rows["method"].unique():
@@ -116,23 +105,25 @@ def robustness(
 
 
 def _cut(
-    low_first: Mapping[str, float], sign: float, cutoffs: Sequence[float], sizes: Sequence[int]
+    low_first: Mapping[str, float], sign: float, asked: RobustnessOptions
 ) -> dict[float, list[str]]:
     """The genes at each cutoff. `sign` turns `low_first` back into the user's scores."""
-    ordered = sorted(low_first.values())
-    if not all(1 <= size < len(ordered) for size in sizes):
-        raise UsageError(f"--sizes must be from 1 to under the {len(ordered):,} scored genes")
+    ordered, cutoffs, sizes = sorted(low_first.values()), asked.cutoffs, asked.sizes
+    if not all(size < len(ordered) for size in sizes):
+        raise UsageError(f"{named('sizes')} must be under the {len(ordered):,} scored genes")
     if not (cutoffs or sizes):
         if sign < 0 or not all(0 <= score <= 1 for score in ordered):
-            raise UsageError("give --cutoffs or --sizes; the default cutoffs suit only p-values")
-        cutoffs = DEFAULT_CUTOFFS
+            raise UsageError(
+                f"give {named('cutoffs')} or {named('sizes')}; the default suits only p-values"
+            )
+        cutoffs = P_VALUE_CUTOFFS
     lists = {}
     for cutoff in cutoffs or [sign * ordered[size - 1] for size in sizes]:
         genes = [gene for gene, score in low_first.items() if score <= sign * cutoff]
         if not 0 < len(genes) < len(ordered):
             raise DataError(
                 f"{len(genes):,} of the {len(ordered):,} genes pass the cutoff {cutoff:g}; "
-                "give other --cutoffs, or --sizes"
+                f"give other {named('cutoffs')}, or {named('sizes')}"
             )
         lists[float(cutoff)] = genes
     if len(lists) < 2:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ontosift.base.arrays import Floats, Ints, Mask
-from ontosift.evaluation.store import ScoredRows
+from ontosift.evaluation.store import ScoredTerms
 
 CALIBRATION_BINS = 10
 SURE_SIGNAL = 0.9
@@ -59,7 +59,7 @@ def _centred_ranks(scores: Floats) -> Floats:
     return (twice - len(scores)).astype(np.float64)
 
 
-def count_significant(rows: ScoredRows, true: Mask, true_count: int) -> Counts:
+def count_significant(rows: ScoredTerms, true: Mask, true_count: int) -> Counts:
     called = int(np.count_nonzero(rows["significant"]))
     return {
         "significant": called,
@@ -68,7 +68,7 @@ def count_significant(rows: ScoredRows, true: Mask, true_count: int) -> Counts:
     }
 
 
-def count_posteriors(rows: ScoredRows, true: Mask) -> Counts:
+def count_posteriors(rows: ScoredTerms, true: Mask) -> Counts:
     """By bin of posterior: the rows, the true ones expected among them, and those found."""
     kept = rows["posterior"] > 0
     if not kept.any():
@@ -82,7 +82,7 @@ def count_posteriors(rows: ScoredRows, true: Mask) -> Counts:
     }
 
 
-def count_signals(rows: ScoredRows, true_terms: Ints) -> Counts:
+def count_signals(rows: ScoredTerms, true_terms: Ints) -> Counts:
     """The sure signals, their terms, and those that hold a true term."""
     probability = rows["signal_probability"]
     if np.isnan(probability).all():

@@ -1,7 +1,7 @@
 """The figures of evaluate and robustness, as grids of panels."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import cycle, product
 from typing import Any
 
@@ -11,7 +11,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from ontosift.evaluation.evaluator import Evaluation
 from ontosift.files.figures import PALETTE, figure_style
 
 _MOST_PANELS = 36
@@ -26,9 +25,9 @@ def _line_styles(names: Sequence[str]) -> dict[str, dict[str, Any]]:
     }
 
 
-def plot_evaluation(evaluation: Evaluation) -> dict[str, Figure]:
-    """The figures, by the name of the table that each shows. A method has one look in all."""
-    styles = _line_styles(evaluation.metrics["method"].unique().tolist())
+def plot_evaluation(tables: Mapping[str, pd.DataFrame]) -> dict[str, Figure]:
+    """A method has one look in all figures."""
+    styles = _line_styles(tables["metrics"]["method"].unique().tolist())
     plots = {
         "precision_recall": (_draw_precision, "Recall", "Precision"),
         "score_k": (_draw_score, "k", "True terms in the top k"),
@@ -36,7 +35,7 @@ def plot_evaluation(evaluation: Evaluation) -> dict[str, Figure]:
     }
     figures = {}
     for name, (draw, x_label, y_label) in plots.items():
-        table = getattr(evaluation, name)
+        table = tables[name]
         with figure_style():
             figure, panels = _grid(table["scenario"].unique().tolist(), x_label, y_label)
             for (method, scenario), points in table.groupby(["method", "scenario"]):
@@ -50,7 +49,6 @@ def plot_evaluation(evaluation: Evaluation) -> dict[str, Figure]:
 
 
 def plot_ranks(ranks: pd.DataFrame) -> Figure:
-    """A line for each top term, through its ranks in lists of growing length."""
     titles = ranks["method"] + ", " + ranks["namespace"]
     with figure_style():
         figure, panels = _grid(titles.unique().tolist(), "Genes in the list", "Rank")

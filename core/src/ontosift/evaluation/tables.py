@@ -1,12 +1,11 @@
 """Tables: truth and results, ontosift's or anybody's, are read a chunk at a time."""
 
-import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -15,10 +14,14 @@ from ontosift.base.arrays import Floats
 from ontosift.base.errors import DataError
 from ontosift.files.columns import MISSING, to_number
 from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
+from ontosift.files.outputs import staged_outputs
 from ontosift.files.tables import is_workbook, text_table, workbook_table
-from ontosift.results.columns import header_line
+from ontosift.results import reading
 
-Table = StrPath | pd.DataFrame
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+PathOrFrame = StrPath | pd.DataFrame
 
 _TEXTS = ("study", "method", "namespace", "term")
 _NUMBERS = ("score", "posterior", "signal", "signal_probability")
@@ -31,18 +34,18 @@ _FLAGS = {
 _CHUNK_ROWS = 250_000
 
 
-def name_of(table: Table) -> str:
+def name_of(table: PathOrFrame) -> str:
     return "the DataFrame" if isinstance(table, pd.DataFrame) else str(table)
 
 
-def default_label(table: Table) -> str:
+def default_label(table: PathOrFrame) -> str:
     """The method of a table that has no `method` column."""
     if isinstance(table, pd.DataFrame):
         return "results"
     return Path(re.sub(r"\.(gz|bz2|xz|zst)$", "", Path(table).name)).stem
 
 
-def read_truth(tables: Sequence[Table]) -> dict[str, frozenset[str]]:
+def read_truth(tables: Sequence[PathOrFrame]) -> dict[str, frozenset[str]]:
     """Each study's true terms. A null list has none."""
     truth: dict[str, frozenset[str]] = {}
     for table in tables:
@@ -64,7 +67,7 @@ def read_truth(tables: Sequence[Table]) -> dict[str, frozenset[str]]:
     return truth
 
 
-def read_chunks(table: Table, required: Sequence[str]) -> Iterator[pd.DataFrame]:
+def read_chunks(table: PathOrFrame, required: Sequence[str]) -> Iterator[pd.DataFrame]:
     """The columns that matter: texts as categories, numbers as floats, `significant` as flags."""
     name = name_of(table)
     for raw in _raw_chunks(table, required):
@@ -91,37 +94,17 @@ def read_chunks(table: Table, required: Sequence[str]) -> Iterator[pd.DataFrame]
             yield chunk
 
 
-def _raw_chunks(table: Table, required: Sequence[str]) -> Iterator[pd.DataFrame]:
+def _raw_chunks(table: PathOrFrame, required: Sequence[str]) -> Iterator[pd.DataFrame]:
     if isinstance(table, pd.DataFrame):
         for start in range(0, len(table), _CHUNK_ROWS):
             yield table.iloc[start : start + _CHUNK_ROWS]
         return
     with open_bytes(table) as stream:
-        if stream.peek(1000).startswith((header_line(brief=True), header_line(brief=False))):
-            yield from _chunks_of_enrich(stream, table)
+        if reading.is_results_header(stream.peek(1000).partition(b"\n")[0]):
+            wanted = (*_TEXTS, *_NUMBERS, "significant", *FULL_TABLE_COLUMNS)
+            yield from reading.chunks_of(stream, table, wanted)
         else:
             yield from _chunks_of_any_table(stream, table, required)
-
-
-def _chunks_of_enrich(stream: IO[bytes], path: StrPath) -> Iterator[pd.DataFrame]:
-    numbers = (*_NUMBERS, *FULL_TABLE_COLUMNS)
-    dtypes = dict.fromkeys((*_TEXTS, "significant"), "category") | dict.fromkeys(numbers, "float64")
-    try:
-        yield from pd.read_csv(
-            stream,
-            sep="\t",
-            usecols=lambda title: title in dtypes,
-            dtype=dtypes,
-            na_values={title: [""] for title in numbers},
-            keep_default_na=False,
-            quoting=csv.QUOTE_NONE,
-            index_col=False,
-            chunksize=_CHUNK_ROWS,
-            low_memory=False,
-        )
-    except ValueError as error:
-        cause = " ".join(str(error).split())
-        raise DataError(f"{path}: its rows are not as enrich wrote them ({cause})") from error
 
 
 def _chunks_of_any_table(
@@ -141,8 +124,8 @@ def _chunks_of_any_table(
         raise DataError(f"{path}: found no header with the columns {', '.join(required)}")
     titles, rows = table.titles(header), table.rows(header + 1)
     while batch := list(islice(rows, _CHUNK_ROWS)):
-        for line in (line for line, cells in batch if len(cells) > len(titles)):
-            raise DataError(f"{path}, line {line}: the row has more cells than the header")
+        if long := [line for line, cells in batch if len(cells) > len(titles)]:
+            raise DataError(f"{path}, line {long[0]}: the row has more cells than the header")
         # Joined files repeat their header.
         body = (cells for _, cells in batch if cells != table.head[header][1])
         padded = [cells + [""] * (len(titles) - len(cells)) for cells in body]
@@ -186,6 +169,16 @@ def _flags(cells: pd.Series, name: str) -> np.typing.NDArray[np.bool_]:
     return np.asarray(np.array([_FLAGS[text.lower()] for text in texts])[codes])
 
 
-def write_table(table: pd.DataFrame, stream: IO[bytes]) -> None:
-    """Tab-separated, with an empty cell where a number does not apply."""
-    table.to_csv(stream, sep="\t", index=False, float_format="%.8g", lineterminator="\n")
+def save_all(
+    tables: Mapping[Path, pd.DataFrame], figures: Mapping[Path, "Figure"], inputs: Iterable[StrPath]
+) -> None:
+    """A table has an empty cell where a number does not apply; a figure has its suffix's format."""
+    with staged_outputs(inputs) as outputs:
+        for path, table in tables.items():
+            table.to_csv(
+                outputs.open(path), sep="\t", index=False, float_format="%.8g", lineterminator="\n"
+            )
+        for path, figure in figures.items():
+            from ontosift.files.figures import save_figure
+
+            save_figure(figure, outputs.open(path), path.suffix[1:])

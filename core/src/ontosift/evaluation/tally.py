@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ontosift.base.arrays import Floats
+from ontosift.evaluation.options import EvaluationOptions
 from ontosift.evaluation.per_list import Counts
 from ontosift.evaluation.pooled import PooledCurve
 
@@ -48,23 +49,18 @@ class Tally:
         return PooledCurve(np.concatenate(self._true_scores), groups, min(self.lists, MOST_GROUPS))
 
     def metrics(
-        self,
-        curve: PooledCurve,
-        levels: Sequence[str],
-        ks: Sequence[int],
-        resamples: int,
-        seed: int,
+        self, curve: PooledCurve, levels: Sequence[str], options: EvaluationOptions
     ) -> Iterator[Metric]:
         """Every metric that is defined, with the middle 95% of its values in resampled lists."""
         yield "lists", self.lists, np.nan, np.nan
         yield "lists_without_finding", self.empty, np.nan, np.nan
         yield "lists_not_run", self.not_run, np.nan, np.nan
         groups = min(self.lists, MOST_GROUPS)
-        draws = np.random.default_rng(seed).multinomial(
-            groups, np.full(groups, 1 / groups), resamples if groups > 1 else 0
+        draws = np.random.default_rng(options.seed).multinomial(
+            groups, np.full(groups, 1 / groups), options.resamples if groups > 1 else 0
         )
         weights = np.vstack([np.ones(groups), draws])
-        for name, above, below in self._fractions(weights, curve, levels, ks):
+        for name, above, below in self._fractions(weights, curve, levels, sorted(set(options.k))):
             if below[0]:
                 values = above[below > 0] / below[below > 0]
                 interval = (

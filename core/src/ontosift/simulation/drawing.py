@@ -9,6 +9,7 @@ from numpy.random import Generator
 
 from ontosift.base.arrays import Floats, Ints, Mask
 from ontosift.base.errors import DataError
+from ontosift.base.naming import named
 from ontosift.scoring.universe import Universe
 from ontosift.simulation.scenarios import Scenario
 
@@ -54,7 +55,8 @@ class ListDrawer:
             raise DataError(
                 f"{self.scenario.name} plants {given.terms:,} terms of {given.min_size:,} to "
                 f"{given.max_size or largest:,} genes, but only {len(terms):,} in "
-                f"{universe.namespace} qualify; change --terms, --min-size or --max-size"
+                f"{universe.namespace} qualify; "
+                f"change {named('terms')}, {named('min_size')} or {named('max_size')}"
             )
         return terms.astype(np.int32)
 
@@ -75,7 +77,7 @@ class ListDrawer:
         if not any(counts):
             raise DataError(
                 f"{self.scenario.name} would draw none of the {universe.gene_count:,} genes; "
-                "raise --share"
+                f"raise {named('share')}"
             )
         return list(zip(pools, counts, strict=True))
 
@@ -101,7 +103,8 @@ class ListDrawer:
         if swaps > len(outside):
             raise DataError(
                 f"{self.scenario.name} must swap {swaps:,} genes, but the planted terms leave only "
-                f"{len(outside):,} others; lower --terms, --max-size or --swap"
+                f"{len(outside):,} others; "
+                f"lower {named('terms')}, {named('max_size')} or {named('swap')}"
             )
         listed[inside[_sample(len(inside), swaps, rng)]] = False
         listed[outside[_sample(len(outside), swaps, rng)]] = True

@@ -1,19 +1,18 @@
 """The protocols and their named settings, free of numerical imports so that help can show them."""
 
-import dataclasses
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from ontosift.base.errors import UsageError
-from ontosift.base.options import Option, Value, declared_options, option
+from ontosift.base.naming import named
+from ontosift.base.option_groups import OptionGroup
+from ontosift.base.options import Option, option
 from ontosift.scoring.settings import Settings
-
-DEFAULT_PROTOCOL = "lu2008"
-DEFAULT_REPLICATES = 100
 
 
 @dataclass(frozen=True)
-class Parameters:
+class ScenarioParameters(OptionGroup):
     """The numbers of a scenario. Those that its protocol does not use are None."""
 
     terms: int | None = option(None, help="How many terms to plant in each list.", minimum=1)
@@ -44,48 +43,47 @@ class Scenario:
 
     name: str
     protocol: str
-    parameters: Parameters
+    parameters: ScenarioParameters
 
 
 def _presets() -> list[Scenario]:
     presets = [
-        Scenario(f"lu-{noise}{suffix}", "lu2008", Parameters(terms, Settings.min_size, p=p, q=q))
+        Scenario(
+            f"lu-{noise}{suffix}", "lu2008", ScenarioParameters(terms, Settings.min_size, p=p, q=q)
+        )
         for noise, p, q in (("clean", 0.9, 0.01), ("noisy", 0.5, 0.15))
         for suffix, terms in (("", 5), ("-2", 2), ("-1", 1))
     ]
     presets += [
-        Scenario("alexa-10", "alexa2006", Parameters(50, 10, 50, swap=0.1)),
-        Scenario("alexa-40", "alexa2006", Parameters(50, 10, 1000, swap=0.4)),
-        Scenario("uneven", "uneven", Parameters(10, 10, 500, p=0.2, p_max=0.9, q=0.03)),
-        Scenario("weak", "weak", Parameters(3, 100, 1000, p=0.08, q=0.007)),
+        Scenario("alexa-10", "alexa2006", ScenarioParameters(50, 10, 50, swap=0.1)),
+        Scenario("alexa-40", "alexa2006", ScenarioParameters(50, 10, 1000, swap=0.4)),
+        Scenario("uneven", "uneven", ScenarioParameters(10, 10, 500, p=0.2, p_max=0.9, q=0.03)),
+        Scenario("weak", "weak", ScenarioParameters(3, 100, 1000, p=0.08, q=0.007)),
     ]
     for protocol, shares in (("null", (0.01, 0.05, 0.1)), ("null-branches", (0.001, 0.002, 0.005))):
         presets += [
-            Scenario(f"{protocol}-{100 * share:g}", protocol, Parameters(share=share))
+            Scenario(f"{protocol}-{100 * share:g}", protocol, ScenarioParameters(share=share))
             for share in shares
         ]
     return presets
 
 
 SCENARIOS = {scenario.name: scenario for scenario in _presets()}
-PROTOCOLS = tuple(dict.fromkeys(scenario.protocol for scenario in SCENARIOS.values()))
+PROTOCOLS = {
+    protocol: [name for name, each in SCENARIOS.items() if each.protocol == protocol]
+    for protocol in dict.fromkeys(each.protocol for each in SCENARIOS.values())
+}
 
 
-def parameter_options() -> tuple[Option, ...]:
-    return declared_options(Parameters)
-
-
-def choose_scenarios(
-    choice: str | Sequence[str], given: Parameters | None = None
-) -> list[Scenario]:
+def choose_scenarios(choice: Sequence[str], given: ScenarioParameters) -> list[Scenario]:
     """Scenarios from names of protocols or scenarios, each with any `:PARAMETER=VALUE`.
 
     Each of the `given` parameters changes every scenario that has it.
     """
-    shared = {k: v for k, v in dataclasses.asdict(given or Parameters()).items() if v is not None}
+    shared = {k: v for k, v in vars(given).items() if v is not None}
     unused = set(shared)
     chosen: dict[str, Scenario] = {}
-    for spec in choice.split(",") if isinstance(choice, str) else choice:
+    for spec in choice:
         name, *assignments = spec.strip().lower().split(":")
         presets = [each for each in SCENARIOS.values() if name in (each.name, each.protocol)]
         if not presets:
@@ -107,8 +105,8 @@ def choose_scenarios(
             chosen.setdefault(scenario.name, scenario)
     if not chosen:
         raise UsageError("name at least one protocol")
-    for key in sorted(unused):
-        raise UsageError(f"--{key.replace('_', '-')} is not a parameter of the chosen protocol")
+    if unused:
+        raise UsageError(f"{named(min(unused))} is not a parameter of the chosen protocol")
     return list(chosen.values())
 
 
@@ -116,16 +114,13 @@ def _options_of(preset: Scenario) -> dict[str, Option]:
     used = {key for key, value in vars(preset.parameters).items() if value is not None}
     if "min_size" in used:
         used.add("max_size")
-    return {each.name: each for each in parameter_options() if each.name in used}
+    return {each.name: each for each in ScenarioParameters.options() if each.name in used}
 
 
-def _changed(preset: Scenario, changes: Mapping[str, Value]) -> Scenario:
+def _changed(preset: Scenario, changes: Mapping[str, Any]) -> Scenario:
     """The name follows from the parameters alone, since it seeds the lists."""
-    values = dataclasses.asdict(preset.parameters)
-    for key, declared in _options_of(preset).items():
-        if key in changes:
-            declared.check(changes[key], preset.protocol)
-            values[key] = declared.type(changes[key]) if declared.type else None
+    parameters = replace(preset.parameters, **changes)
+    values = vars(parameters)
     for low, high in (("min_size", "max_size"), ("p", "p_max")):
         if values[high] is not None and values[high] < values[low]:
             raise UsageError(
@@ -137,4 +132,4 @@ def _changed(preset: Scenario, changes: Mapping[str, Value]) -> Scenario:
         if each.protocol == preset.protocol
     ]
     shortest = min(spellings, key=len)
-    return Scenario(":".join(shortest), preset.protocol, Parameters(**values))
+    return Scenario(":".join(shortest), preset.protocol, parameters)

@@ -2,35 +2,32 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterator, Sequence
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from ontosift.base.arrays import Mask
-from ontosift.base.errors import UsageError
+from ontosift.base.option_groups import takes
 from ontosift.base.progress import progress_bar
 from ontosift.files.opening import StrPath
+from ontosift.files.outputs import staged_outputs
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.model import Index
-from ontosift.index.storage import load_index
-from ontosift.scoring.settings import Settings
+from ontosift.index.options import Sources
 from ontosift.scoring.universe import build_universe
 from ontosift.simulation.drawing import ListDrawer
-from ontosift.simulation.scenarios import (
-    DEFAULT_PROTOCOL,
-    DEFAULT_REPLICATES,
-    Parameters,
-    Scenario,
-    choose_scenarios,
-)
+from ontosift.simulation.options import SimulationOptions
+from ontosift.simulation.scenarios import ScenarioParameters, choose_scenarios
 from ontosift.studies.background import Background
-from ontosift.studies.gene_lists import ALL
 from ontosift.studies.options import Genes
 from ontosift.studies.reading import read_background
 
 if TYPE_CHECKING:
     import pandas as pd
+
+log = logging.getLogger("ontosift")
 
 
 class SimulatedList(NamedTuple):
@@ -54,32 +51,22 @@ def background_mask(index: Index, background: Genes) -> Mask:
 
 
 class Simulator:
-    """The lists of some scenarios, one at a time, in the order of scenarios and then numbers."""
+    """The lists of `simulate`, one at a time, in the order of scenarios and then numbers."""
 
-    def __init__(
-        self,
-        index: Index,
-        scenarios: Sequence[Scenario],
-        *,
-        background: Genes = ALL,
-        namespace: str | None = None,
-        replicates: int = DEFAULT_REPLICATES,
-        first_replicate: int = 0,
-        seed: int = Settings.seed,
-    ) -> None:
-        if replicates < 1:
-            raise UsageError("--replicates must be 1 or more")
-        if first_replicate < 0 or seed < 0:
-            raise UsageError("--first-replicate and --seed must be 0 or more")
-        measured = background_mask(index, background)
+    @takes(Sources, SimulationOptions, ScenarioParameters)
+    def __init__(self, **options: Any) -> None:
+        sources, asked = Sources.pick(options), SimulationOptions.pick(options)
+        scenarios = choose_scenarios(asked.protocol, ScenarioParameters.pick(options))
+        index = sources.load()
         self.universe = build_universe(
-            index, namespace or index.namespaces[0], measured, min_size=1
+            index,
+            asked.namespace or index.namespaces[0],
+            background_mask(index, asked.background),
+            min_size=1,
         )
-        self._drawers = [ListDrawer(scenario, self.universe, seed) for scenario in scenarios]
-        self._numbers = range(first_replicate, first_replicate + replicates)
-
-    def __len__(self) -> int:
-        return len(self._drawers) * len(self._numbers)
+        self._drawers = [ListDrawer(scenario, self.universe, asked.seed) for scenario in scenarios]
+        self._numbers = range(asked.first_replicate, asked.first_replicate + asked.replicates)
+        self._inputs = sources.files() | asked.files()
 
     def __iter__(self) -> Iterator[SimulatedList]:
         gene_ids, term_ids = np.array(self.universe.gene_ids, object), self.universe.term_ids
@@ -92,32 +79,28 @@ class Simulator:
                     sorted(term_ids[term] for term in terms.tolist()),
                 )
 
-    def write(self, lists: IO[bytes], truth: IO[bytes]) -> None:
-        truth.write(b"study\tterm\n")
-        with progress_bar("Simulating", "lists", len(self)) as advance:
+    def save(self, lists: StrPath, truth: StrPath) -> None:
+        """Write the lists as a GMT, and their true terms as a table."""
+        namespace, count = self.universe.namespace, len(self._numbers)
+        with (
+            staged_outputs(self._inputs.values()) as outputs,
+            progress_bar("Simulating", "lists", count * len(self._drawers)) as advance,
+        ):
+            gmt, table = outputs.open(lists), outputs.open(truth)
+            table.write(b"study\tterm\n")
             for name, genes, terms in self:
-                lists.write(("\t".join([name, self.universe.namespace, *genes]) + "\n").encode())
-                truth.write("".join(f"{name}\t{term}\n" for term in terms or [""]).encode())
+                gmt.write(("\t".join([name, namespace, *genes]) + "\n").encode())
+                table.write("".join(f"{name}\t{term}\n" for term in terms or [""]).encode())
                 advance(1)
+        scenarios = ", ".join(drawer.scenario.name for drawer in self._drawers)
+        log.info(f"Lists in {namespace}: {count:,} for each of {scenarios}.")
 
 
+@takes(Sources, SimulationOptions, ScenarioParameters)
 def simulate(
-    index: Index | StrPath,
-    protocol: str | Sequence[str] = DEFAULT_PROTOCOL,
-    *,
-    background: Genes = ALL,
-    namespace: str | None = None,
-    replicates: int = DEFAULT_REPLICATES,
-    first_replicate: int = 0,
-    seed: int = Settings.seed,
-    terms: int | None = None,
-    min_size: int | None = None,
-    max_size: int | None = None,
-    p: float | None = None,
-    p_max: float | None = None,
-    q: float | None = None,
-    swap: float | None = None,
-    share: float | None = None,
+    index: Index | StrPath | None = None,
+    protocol: str | Sequence[str] = SimulationOptions.protocol,
+    **options: Any,
 ) -> Simulation:
     """Plant known terms in `replicates` gene lists for each scenario of `protocol`.
 
@@ -126,18 +109,7 @@ def simulate(
     """
     import pandas as pd
 
-    parameters = Parameters(terms, min_size, max_size, p, p_max, q, swap, share)
-    scenarios = choose_scenarios(protocol, parameters)
-    simulator = Simulator(
-        index if isinstance(index, Index) else load_index(index),
-        scenarios,
-        background=background,
-        namespace=namespace,
-        replicates=replicates,
-        first_replicate=first_replicate,
-        seed=seed,
-    )
-    drawn = list(simulator)
+    drawn = list(Simulator(index=index, protocol=protocol, **options))
     truth = [(each.name, term) for each in drawn for term in each.terms or [""]]
     lists = {each.name: each.genes for each in drawn}
     return Simulation(lists, pd.DataFrame(truth, columns=["study", "term"]))
