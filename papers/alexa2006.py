@@ -6,9 +6,6 @@ import pandas as pd
 from papers.stages import Rerun, metric_table, top_terms
 
 import ontosift
-from ontosift.evaluation.cutoffs import robustness
-from ontosift.evaluation.plots import plot_evaluation, plot_ranks
-from ontosift.evaluation.terms import LEVELS
 
 ELIM = "elim:cutoff=bonferroni"
 METHODS = ["classic", ELIM, "weight", "weight:ratio=log"]
@@ -27,14 +24,15 @@ def rerun(run: Rerun) -> None:
 
 def _planted_lists(run: Rerun, index: Path) -> None:
     methods = [*METHODS, "combined", *WEIGHT_AS_PRINTED, *run.also]
-    options = ["--min-size", "1", "--correction", "by", "--combined-methods", ",".join(METHODS)]
-    evaluation = run.benchmark(index, "alexa2006", methods, options)
-    names = [f"score_{k}" for k in (25, 50, 75, 100)] + [f"score_50{level}" for level in LEVELS[1:]]
+    combined = ontosift.get_method("combined")(methods=",".join(METHODS))
+    chosen = [combined if method == "combined" else method for method in methods]
+    evaluation = run.benchmark(index, "alexa2006", chosen, min_size=1, correction="by")
+    names = [f"score_{k}" for k in (25, 50, 75, 100, "50_1p", "50_2p", "50_1", "50_2")]
     scores = {name: metric_table(evaluation, name, methods) for name in names}
     for scenario in scores["score_25"].index:
         table = pd.DataFrame({name: each.loc[scenario] for name, each in scores.items()})
         run.show_table(f"True terms of 50 among the top k, {scenario}", table, 1)
-    run.show_figure("alexa_score_k", plot_evaluation(evaluation)["score_k"])
+    run.show_figure("alexa_score_k", evaluation.figures()["score_k"])
     found = scores["score_25"].loc["alexa-10"]
     for method in (ELIM, "weight"):
         ratio = found[method] / found["classic"]
@@ -62,7 +60,7 @@ def _leukemia(run: Rerun, index: Path) -> None:
     run.show_table(f"Leukemia ({results['study_size'].iloc[0]} probes)", top_terms(results, 10))
 
     run.say("chip: leukemia at other cutoffs")
-    ranks, agreement = robustness(
+    stability = ontosift.robustness(
         index,
         p_values.to_dict(),
         score_order="low",
@@ -72,6 +70,7 @@ def _leukemia(run: Rerun, index: Path) -> None:
         min_size=1,
         seed=run.seed,
     )
+    ranks, agreement = stability
     agreement["probes"] = agreement["other_cutoff"].map(
         dict(zip(ranks["cutoff"], ranks["genes"], strict=True))
     )
@@ -85,4 +84,4 @@ def _leukemia(run: Rerun, index: Path) -> None:
     run.show_table(
         "Top 20 terms that stay in the top 20, by the number of probes", kept.loc[methods]
     )
-    run.show_figure("alexa_cutoffs", plot_ranks(ranks))
+    run.show_figure("alexa_cutoffs", stability.figure())

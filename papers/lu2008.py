@@ -6,7 +6,6 @@ import pandas as pd
 from papers.stages import Rerun, metric_table, top_terms
 
 import ontosift
-from ontosift.evaluation.plots import plot_evaluation
 
 METHODS = ["classic", "parentchild", "elim", "weight", "gengo"]
 REAL_LISTS = {
@@ -34,7 +33,7 @@ def _planted_lists(run: Rerun, index: Path) -> None:
     evaluation = run.benchmark(index, "lu2008", methods)
     precision = metric_table(evaluation, "average_precision", methods)
     run.show_table(f"Average precision, {index.stem}", precision, 3)
-    run.show_figure(f"lu_{index.stem}", plot_evaluation(evaluation)["precision_recall"])
+    run.show_figure(f"lu_{index.stem}", evaluation.figures()["precision_recall"])
     run.check(
         f"gengo leads the paper's five methods in all six {index.stem} settings",
         bool((precision["gengo"] > precision[METHODS].drop(columns="gengo").max(axis=1)).all()),

@@ -11,10 +11,6 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 import ontosift
-from ontosift.evaluation.evaluator import Evaluation, evaluate
-from ontosift.evaluation.tables import write_table
-from ontosift.files.figures import save_figure
-from ontosift_tools.cli import main
 
 SOURCES = {
     "yeast": ("gene_ontology_2012-01-04.obo.gz", "sgd_2011-12-24.gaf.gz"),
@@ -49,7 +45,7 @@ class Rerun:
 
     def benchmark(
         self, index: Path, protocol: str, methods: Sequence[str], options: Sequence[str] = ()
-    ) -> Evaluation:
+    ) -> ontosift.Evaluation:
         """Simulate, enrich and evaluate. The results, up to a gigabyte, are not kept."""
         name = f"{index.stem}_{protocol.partition(',')[0]}"
         common = ["--index", index, "--namespace", "BP", "--background", "all", "--seed", self.seed]
@@ -97,7 +93,7 @@ class Rerun:
             self.failed.append(claim)
 
 
-def metric_table(evaluation: Evaluation, metric: str, methods: Sequence[str]) -> pd.DataFrame:
+def metric_table(evaluation: ontosift.Evaluation, metric: str, methods: Sequence[str]) -> pd.DataFrame:
     """A row for each scenario that has the metric, a column for each method."""
     rows = evaluation.metrics[evaluation.metrics["metric"] == metric]
     table = rows.pivot(index="scenario", columns="method", values="value")

@@ -18,9 +18,9 @@ from ontosift.enrichment.engine import MethodRunner
 from ontosift.scoring.ranking import correction_for
 from ontosift.scoring.settings import Settings
 from ontosift.simulation.drawing import ListDrawer
-from ontosift.simulation.scenarios import choose_scenarios
+from ontosift.simulation.scenarios import ScenarioParameters, choose_scenarios
 
-SCENARIOS = choose_scenarios("null")
+SCENARIOS = choose_scenarios(["null"], ScenarioParameters())
 
 
 def count_alarms(universe, methods, settings, replicates, threads=1):

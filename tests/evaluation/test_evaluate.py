@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from scipy.stats import spearmanr
 
 import ontosift
-from ontosift.evaluation import pooled, tables
+from ontosift.evaluation import pooled
 from ontosift.evaluation.evaluator import evaluate
-from ontosift.evaluation.plots import plot_evaluation
+from ontosift.results import reading
 from ontosift.simulation.simulator import simulate
 from ontosift.testing import toy_index
 
@@ -196,7 +196,7 @@ def test_only_the_namespace_of_the_true_terms_counts(human):
     unmarked = evaluate(truth, results.drop(columns="namespace"), human)
     pd.testing.assert_frame_equal(unmarked.metrics, evaluate(truth, own, human).metrics)
     null = truth[truth["term"] == ""]
-    with pytest.raises(ontosift.UsageError, match="--namespace"):
+    with pytest.raises(ontosift.UsageError, match="namespace="):
         evaluate(null, results)
     assert evaluate(null, results, namespace="cc").metrics.equals(evaluate(null, own).metrics)
 
@@ -239,7 +239,7 @@ def test_whole_tables_agree_however_they_are_split(cli, enrich, monkeypatch):
     expected = metrics_of(cli, "brief.tsv")
     assert expected.out.startswith("method\tscenario\tmetric\tvalue\tlow\thigh\n")
     assert "gengo\tnull-5\tlists_without_finding\t0" not in expected.out and not expected.err
-    monkeypatch.setattr(tables, "_CHUNK_ROWS", 97)
+    monkeypatch.setattr(reading, "_CHUNK_ROWS", 97)
     for results in (["brief.tsv"], ["all.tsv"], ["alone.tsv"], ["gengo.tsv", "classic.tsv"]):
         assert metrics_of(cli, *results) == expected
 
@@ -251,7 +251,7 @@ def test_a_cut_table_is_never_taken_for_a_whole_one(cli, enrich, method):
     Path("cut.tsv.run.json").unlink()
     assert "may be cut by --top" in metrics_of(cli, "cut.tsv").err
     frame = ontosift.enrich("toy.npz", lists="lists.gmt", background="all", method=method, top=3)
-    with pytest.raises(ontosift.DataError, match="was cut by --top 3"):
+    with pytest.raises(ontosift.DataError, match="was cut by top=3"):
         evaluate("truth.tsv", frame)
 
 
@@ -271,7 +271,7 @@ def test_the_command_writes_tables_and_plots(cli, enrich):
     pd.testing.assert_frame_equal(pd.read_csv("out/metrics.tsv", sep="\t"), evaluation.metrics)
     for name in ("precision_recall", "score_k", "calibration"):
         assert Path(f"out/{name}.tsv").exists() and "<svg" in Path(f"out/{name}.svg").read_text()
-    [panel] = plot_evaluation(evaluation)["precision_recall"].axes
+    [panel] = evaluation.figures()["precision_recall"].axes
     recall, precision = panel.lines[0].get_data()
     expected = values(evaluation, "classic", "lu-clean-2")["average_precision"]
     assert np.diff(recall) @ precision[1:] == pytest.approx(expected)
@@ -308,7 +308,7 @@ def test_outside_tables_as_they_are_saved(tmp_path, form):
         ("study,term,score\ns.0,A,1", "--truth r.csv", 1, "swapped"),
         ("study,term\ns.0,Q", "--truth r.csv", 1, "other terms in an earlier truth"),
         ("study,term,score\ns.0,A,1", "--merge-identical", 2, "needs --index"),
-        ("study,term,score\ns.0,A,1", "--k 0,x", 2, "whole numbers"),
+        ("study,term,score\ns.0,A,1", "--k 0,x", 2, "--k must be a whole number"),
         ("study,term,score\ns.0,A,1", "--metrics r.csv", 2, "also an input"),
     ],
 )

@@ -54,7 +54,7 @@ def test_high_scores_and_sizes_give_the_same_lists():
         ("--cutoffs 0.05,0.2", 0, ""),
         ("--cutoffs 0.05", 2, "at least two"),
         ("--cutoffs 0.05,1", 1, "600 of the 600 genes pass"),
-        ("--cutoffs 0.05,x", 2, "takes numbers"),
+        ("--cutoffs 0.05,x", 2, "must be a number"),
         ("--sizes 10,600", 2, "under the 600 scored genes"),
         ("--score-order high", 2, "suit only p-values"),
     ],

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ontosift
-from ontosift.simulation.scenarios import SCENARIOS, Parameters, choose_scenarios
+from ontosift.simulation.scenarios import SCENARIOS, ScenarioParameters, choose_scenarios
 from ontosift.simulation.simulator import Simulator, simulate
 from ontosift.testing import toy_index
 
@@ -26,7 +26,7 @@ def toy(tmp_path):
 def drawn(human, universe, scenario, replicates):
     """For each list: its true terms' sizes, a mask of their genes, and a mask of the list."""
     gene_number = {gene: number for number, gene in enumerate(universe.gene_ids)}
-    for _, genes, terms in Simulator(human, choose_scenarios(scenario), replicates=replicates):
+    for _, genes, terms in Simulator(index=human, protocol=scenario, replicates=replicates):
         numbers = [universe.term_ids.index(term) for term in terms]
         covered, listed = np.zeros((2, universe.gene_count), bool)
         for number in numbers:
@@ -101,15 +101,18 @@ def test_a_list_depends_only_on_seed_scenario_and_number(seed, first):
 
 
 def test_a_scenario_is_named_by_its_parameters():
-    def names(choice, parameters=None):
-        return [scenario.name for scenario in choose_scenarios(choice, parameters)]
+    def names(choice, **given):
+        return [
+            scenario.name
+            for scenario in choose_scenarios(choice.split(","), ScenarioParameters(**given))
+        ]
 
-    assert names("lu2008", Parameters(terms=5)) == ["lu-clean", "lu-noisy"]
-    assert names("LU2008, null-1", Parameters(terms=3, p=0.9, q=0.01)) == [
+    assert names("lu2008", terms=5) == ["lu-clean", "lu-noisy"]
+    assert names("LU2008, null-1", terms=3, p=0.9, q=0.01) == [
         "lu-clean:terms=3",
         "null-1",
     ]
-    assert names("weak:max-size=200:p=1") == names("weak", Parameters(p=1, max_size=200))
+    assert names("weak:max-size=200:p=1") == names("weak", p=1, max_size=200)
     assert all(names(name) == [name] for name in SCENARIOS)
 
 
@@ -131,14 +134,13 @@ def test_the_command_writes_what_python_returns(cli, toy):
     assert Path("b.dat").read_bytes() == Path("out/truth.tsv").read_bytes()
 
 
-def test_memory_does_not_grow_with_the_lists(tmp_path):
-    simulator = Simulator(toy_index(), choose_scenarios("lu-noisy"), replicates=1000)
-    with (tmp_path / "lists").open("wb") as lists, (tmp_path / "truth").open("wb") as truth:
-        tracemalloc.start()
-        simulator.write(lists, truth)
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        assert peak < lists.tell() / 10
+def test_memory_does_not_grow_with_the_lists():
+    simulator = Simulator(index=toy_index(), protocol="lu-noisy", replicates=1000)
+    tracemalloc.start()
+    simulator.save("lists", "truth")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < Path("lists").stat().st_size / 10
 
 
 @pytest.mark.parametrize(
@@ -152,7 +154,7 @@ def test_memory_does_not_grow_with_the_lists(tmp_path):
         ("--protocol weak:swap=0.1", 2, "no parameter 'swap'"),
         ("--p 1.5", 2, "p must be a number from 0 up to 1"),
         ("--protocol weak --max-size 20", 2, "max_size (20) is under min_size (100)"),
-        ("--replicates 0", 2, "1 or more"),
+        ("--replicates 0", 2, "from 1"),
         ("--namespace BP", 2, "no namespace"),
     ],
 )

@@ -25,6 +25,8 @@ from .evaluation.cutoffs import Robustness as Robustness
 from .evaluation.cutoffs import robustness as robustness
 from .evaluation.evaluator import Evaluation as Evaluation
 from .evaluation.evaluator import evaluate as evaluate
+from .evaluation.options import EvaluationOptions as EvaluationOptions
+from .evaluation.options import RobustnessOptions as RobustnessOptions
 from .examples import example_data as example_data
 from .explaining.explanation import explain as explain
 from .files.outputs import staged_outputs as staged_outputs
@@ -66,7 +68,10 @@ from .scoring.settings import Settings as Settings
 from .scoring.study import Study as Study
 from .scoring.universe import Universe as Universe
 from .scoring.universe import build_universe as build_universe
+from .simulation.options import SimulationOptions as SimulationOptions
+from .simulation.scenarios import ScenarioParameters as ScenarioParameters
 from .simulation.simulator import Simulation as Simulation
+from .simulation.simulator import Simulator as Simulator
 from .simulation.simulator import simulate as simulate
 from .studies.options import StudyInputs as StudyInputs
 

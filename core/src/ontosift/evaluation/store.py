@@ -12,7 +12,8 @@ from ontosift.base.errors import DataError, UsageError
 from ontosift.base.naming import named
 from ontosift.base.progress import progress_bar
 from ontosift.evaluation.tables import FULL_TABLE_COLUMNS, PathOrFrame, name_of, read_chunks
-from ontosift.evaluation.wholeness import FullTableCheck, record_of
+from ontosift.evaluation.wholeness import FullTableCheck
+from ontosift.results.reading import find_record
 
 log = logging.getLogger("ontosift")
 
@@ -68,7 +69,7 @@ class ResultStore:
                 self._add_chunk(chunk, label)
                 studies.update(chunk["study"].unique())
                 advance(len(chunk))
-        if not studies and record_of(table):
+        if not studies and find_record(table):
             check = FullTableCheck(table)
         for method, study, namespace in check.runs() if check else ():
             studies.add(study)

@@ -1,31 +1,28 @@
 """Telling whether a full table of enrich holds every scored term, and which lists it ran."""
 
-import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import product
-from typing import Any
 
 import pandas as pd
 
 from ontosift.base.errors import DataError
-from ontosift.evaluation.tables import Table, name_of
-from ontosift.files.opening import open_text
-from ontosift.results.record import record_path_for
+from ontosift.base.naming import named
+from ontosift.evaluation.tables import PathOrFrame, name_of
+from ontosift.results.reading import find_record
+from ontosift.results.record import RunRecord
 from ontosift.scoring.hookspec import Kind
-
-_MEND = "evaluate needs every scored term: rerun enrich with --brief or --top all"
 
 
 class FullTableCheck:
     """Watches a table's chunks. Unlike a brief table, it has no row for a list with no finding."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: PathOrFrame) -> None:
         self._table = table
         self._last_rank: dict[str, float] = {}
         self._reach_the_end: set[str] = set()
         self._methods: set[str] = set()
         self._studies: set[str] = set()
-        self._record = record_of(table)
+        self._record = find_record(table)
 
     def watch(self, chunk: pd.DataFrame) -> None:
         for namespace, rank in chunk.groupby("namespace", observed=True)["rank"].max().items():
@@ -38,53 +35,34 @@ class FullTableCheck:
 
     def runs(self) -> Iterator[tuple[str, str, str]]:
         """Every method, study and namespace that was run; an error if the table may be cut."""
-        name, record = name_of(self._table), self._record
-        if record and record["options"]["top"] == "all" and self._fits(record):
-            methods = self._methods if self._is_a_selection_of_rows() else record["methods"]
-            for study in record["studies"]:
-                for each in study["results"]:
-                    if each["method"] in methods:
-                        yield each["method"], study["name"], each["namespace"]
+        record = self._record
+        if record and record.options.top == "all" and self._fits(record):
+            # A DataFrame keeps its record when some methods' rows are taken from it.
+            selected = isinstance(self._table, pd.DataFrame) and self._methods
+            for study in record.studies:
+                for each in study.results:
+                    if each.method in (selected or record.methods):
+                        yield each.method, study.name, each.namespace
         elif self._last_rank and self._last_rank.keys() <= self._reach_the_end:
             yield from product(self._methods, self._studies, self._last_rank)
-        elif record and record["options"]["top"] != "all":
-            raise DataError(f"{name} was cut by --top {record['options']['top']}; {_MEND}")
         else:
+            cut = f"may be cut by {named('top')}, and no run record says otherwise"
+            if record and record.options.top != "all":
+                cut = f"was cut by {named('top', record.options.top)}"
             raise DataError(
-                f"{name} may be cut by --top, and no run record says otherwise; {_MEND}"
+                f"{name_of(self._table)} {cut}; evaluate needs every scored term: "
+                f"rerun enrich with {named('brief')} or {named('top', 'all')}"
             )
 
-    def _is_a_selection_of_rows(self) -> bool:
-        """A DataFrame keeps its record when some methods' rows are taken from it."""
-        return isinstance(self._table, pd.DataFrame) and bool(self._methods)
-
-    def _fits(self, record: Mapping[str, Any]) -> bool:
+    def _fits(self, record: RunRecord) -> bool:
         """Is the record this table's, and not left from an earlier run?"""
-        if not self._methods <= record["methods"].keys():
+        if not self._methods <= record.methods.keys():
             return False
-        if all(record["methods"][label]["kind"] == Kind.SELECTION.value for label in self._methods):
+        if all(record.methods[label].kind is Kind.SELECTION for label in self._methods):
             return True
         sizes = {
-            (namespace, universe["terms"])
-            for background in record["backgrounds"]
-            for namespace, universe in background["universes"].items()
+            (namespace, universe.terms)
+            for background in record.backgrounds
+            for namespace, universe in background.universes.items()
         }
         return self._last_rank.items() <= sizes
-
-
-def record_of(table: Table) -> Mapping[str, Any] | None:
-    if isinstance(table, pd.DataFrame):
-        return table.attrs.get("run")
-    path = record_path_for(table)
-    if not path.is_file():
-        return None
-    with open_text(path) as stream:
-        try:
-            record = json.load(stream)
-        except ValueError:
-            record = None
-    if not (
-        isinstance(record, dict) and {"options", "methods", "studies", "backgrounds"} <= set(record)
-    ):
-        raise DataError(f"{path}: not a run record of ontosift enrich")
-    return record

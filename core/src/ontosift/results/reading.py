@@ -6,7 +6,7 @@ import csv
 import os
 import re
 from collections.abc import Collection, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from ontosift.base.errors import DataError
 from ontosift.base.naming import named
@@ -78,44 +78,49 @@ def is_results_header(first_line: bytes) -> bool:
 
 def read_chunks(path: StrPath, wanted: Collection[str] = ()) -> Iterator[pd.DataFrame]:
     """The table's columns, or those that are wanted: texts as categories, numbers as floats."""
+    with open_bytes(path) as stream:
+        yield from chunks_of(stream, path, wanted)
+
+
+def chunks_of(stream: IO[bytes], path: StrPath, wanted: Collection[str]) -> Iterator[pd.DataFrame]:
+    """As `read_chunks`, from a file that is already open: a pipe opens only once."""
     import pandas as pd
 
-    with open_bytes(path) as stream:
-        skipped = 1
-        while (header := stream.readline(LONGEST_HEADER)).isspace():
-            skipped += 1
-        titles = column_titles(header)
-        if missing := [name for name in BRIEF_COLUMNS if name not in titles]:
-            raise _not_results(path, missing[0])
-        places = {titles.index(name): name for name in wanted or titles if name in titles}
-        known = {place: type_of(name) for place, name in places.items() if name in COLUMNS}
-        dtypes = {place: _DTYPE_AS_READ[kind.dtype] for place, kind in known.items()}
-        try:
-            chunks = pd.read_csv(  # type: ignore[call-overload]
-                stream,
-                sep="\t",
-                names=range(len(titles)),
-                usecols=None if len(places) == len(titles) else list(places),
-                dtype=dtypes,
-                # Only a number can be missing: NA is a name. Joined tables repeat their header.
-                na_values={
-                    place: ["", "NA", name]
-                    for place, name in places.items()
-                    if dtypes.get(place) != "category"
-                },
-                keep_default_na=False,
-                quoting=csv.QUOTE_MINIMAL if b'"' in header else csv.QUOTE_NONE,
-                encoding_errors="replace",
-                index_col=False,
-                skip_blank_lines=False,
-                chunksize=_CHUNK_ROWS,
-                low_memory=False,
-            )
-            for chunk in chunks:
-                chunk.index += skipped + 1  # the lines' numbers
-                yield _checked(chunk.rename(columns=places), path)
-        except ValueError as error:
-            raise _damaged(path, " ".join(str(error).split())) from error
+    skipped = 1
+    while (header := stream.readline(LONGEST_HEADER)).isspace():
+        skipped += 1
+    titles = column_titles(header)
+    if missing := [name for name in BRIEF_COLUMNS if name not in titles]:
+        raise _not_results(path, missing[0])
+    places = {titles.index(name): name for name in wanted or titles if name in titles}
+    known = {place: type_of(name) for place, name in places.items() if name in COLUMNS}
+    dtypes = {place: _DTYPE_AS_READ[kind.dtype] for place, kind in known.items()}
+    try:
+        chunks = pd.read_csv(  # type: ignore[call-overload]
+            stream,
+            sep="\t",
+            names=range(len(titles)),
+            usecols=None if len(places) == len(titles) else list(places),
+            dtype=dtypes,
+            # Only a number can be missing: NA is a name. Joined tables repeat their header.
+            na_values={
+                place: ["", "NA", name]
+                for place, name in places.items()
+                if dtypes.get(place) != "category"
+            },
+            keep_default_na=False,
+            quoting=csv.QUOTE_MINIMAL if b'"' in header else csv.QUOTE_NONE,
+            encoding_errors="replace",
+            index_col=False,
+            skip_blank_lines=False,
+            chunksize=_CHUNK_ROWS,
+            low_memory=False,
+        )
+        for chunk in chunks:
+            chunk.index += skipped + 1  # the lines' numbers
+            yield _checked(chunk.rename(columns=places), path)
+    except ValueError as error:
+        raise _damaged(path, " ".join(str(error).split())) from error
 
 
 def _checked(chunk: pd.DataFrame, path: StrPath) -> pd.DataFrame:
