@@ -1,16 +1,17 @@
 """What both reruns share: the stages, and a Markdown report."""
 
 import sys
-import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
 
 import ontosift
+from ontosift.files.figures import save_figure
 
 SOURCES = {
     "yeast": ("gene_ontology_2012-01-04.obo.gz", "sgd_2011-12-24.gaf.gz"),
@@ -44,35 +45,25 @@ class Rerun:
         return self.output / f"{name}.npz"
 
     def benchmark(
-        self, index: Path, protocol: str, methods: Sequence[str], options: Sequence[str] = ()
+        self, index: Path, protocol: str, methods: Sequence[Any], **options: Any
     ) -> ontosift.Evaluation:
-        """Simulate, enrich and evaluate. The results, up to a gigabyte, are not kept."""
-        name = f"{index.stem}_{protocol.partition(',')[0]}"
-        common = ["--index", index, "--namespace", "BP", "--background", "all", "--seed", self.seed]
-        with tempfile.TemporaryDirectory(dir=self.output) as scratch:
-            lists, results = Path(scratch, "lists.gmt"), Path(scratch, "results.tsv")
-            self.say(f"{name}: simulating")
-            _run(
-                "simulate",
-                *common,
-                "--protocol",
-                protocol,
-                "--replicates",
-                self.replicates,
-                "-o",
-                scratch,
-            )
-            self.say(f"{name}: running {', '.join(methods)}")
-            chosen = ["--method", ",".join(methods), "--threads", self.threads, *options]
-            _run("enrich", *common, *chosen, "--lists", lists, "--brief", "-o", results)
-            self.say(f"{name}: evaluating")
-            evaluation = evaluate(Path(scratch, "truth.tsv"), results, index)
-        self.save_table(f"{name}_metrics", evaluation.metrics)
+        """Simulate, enrich and evaluate a scenario at a time, since each has millions of rows."""
+        common = {"namespace": "BP", "background": "all", "seed": self.seed}
+        options |= {"method": methods, "brief": True, "threads": self.threads, **common}
+        lists, truth = ontosift.simulate(index, protocol, replicates=self.replicates, **common)
+        parts = []
+        for scenario, own in truth.groupby(truth["study"].str.rpartition(".")[0], sort=False):
+            self.say(f"{index.stem}: {scenario}")
+            chosen = {study: lists[study] for study in own["study"]}
+            results = ontosift.enrich(index, lists=chosen, **options)
+            parts.append(ontosift.evaluate(own, results, index))
+        tables = (pd.concat(each, ignore_index=True) for each in zip(*parts, strict=True))
+        evaluation = ontosift.Evaluation(*tables)
+        evaluation.save(metrics=self.output / f"{index.stem}_{protocol.split(',')[0]}_metrics.tsv")
         return evaluation
 
     def save_table(self, name: str, table: pd.DataFrame) -> None:
-        with (self.output / f"{name}.tsv").open("wb") as stream:
-            write_table(table, stream)
+        table.to_csv(self.output / f"{name}.tsv", sep="\t", index=False, float_format="%.8g")
 
     def show_figure(self, name: str, figure: Figure) -> None:
         with (self.output / f"{name}.svg").open("wb") as stream:
@@ -93,7 +84,9 @@ class Rerun:
             self.failed.append(claim)
 
 
-def metric_table(evaluation: ontosift.Evaluation, metric: str, methods: Sequence[str]) -> pd.DataFrame:
+def metric_table(
+    evaluation: ontosift.Evaluation, metric: str, methods: Sequence[str]
+) -> pd.DataFrame:
     """A row for each scenario that has the metric, a column for each method."""
     rows = evaluation.metrics[evaluation.metrics["metric"] == metric]
     table = rows.pivot(index="scenario", columns="method", values="value")
@@ -117,8 +110,3 @@ def _cell(value: object, digits: int) -> str:
     if isinstance(value, str):
         return value
     return "" if pd.isna(value) else f"{value:.{digits}f}"
-
-
-def _run(*args: object) -> None:
-    if code := main([str(arg) for arg in args]):
-        sys.exit(code)
