@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ontosift.reporting.findings import Row
+from ontosift.results.columns import ResultRow
 
 _NAMESPACES = {"BP": "Biological process", "MF": "Molecular function", "CC": "Cellular component"}
 
@@ -40,20 +40,20 @@ def p_value(p: float) -> str:
     return f"{p:.2g}" if p >= 0.001 else f"{p:.1e}".replace("e-0", "e-")
 
 
-def certainty(row: Row) -> str:
+def certainty(row: ResultRow) -> str:
     """The probability of a signal or term, or the adjusted p-value."""
     return p_value(row.p_adjusted) if row.probability is None else percent(row.probability)
 
 
-def certainty_title(row: Row) -> str:
+def certainty_title(row: ResultRow) -> str:
     return "Adjusted p" if row.probability is None else "Probability"
 
 
-def gene_share(row: Row) -> str:
+def gene_share(row: ResultRow) -> str:
     return f"{row.term_size:,}" if row.hits is None else f"{row.hits:,} of {row.term_size:,}"
 
 
-def fold(row: Row) -> str:
+def fold(row: ResultRow) -> str:
     value = row.fold_enrichment
     return "" if value is None else f"{value:,.0f}" if value >= 100 else f"{value:.1f}"
 

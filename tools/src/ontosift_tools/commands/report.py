@@ -4,29 +4,17 @@ from typing import Any
 
 import click
 
-from ontosift import UsageError
-from ontosift.reporting.files import ReportFiles
-from ontosift_tools.params import take
-from ontosift_tools.report_options import report_options
+import ontosift
+from ontosift_tools.flags import flags
 
 
 @click.command("report")
-@click.option("--results", metavar="FILE", required=True, help="A table that enrich wrote.")
-@click.option("--record", metavar="FILE", help="Its run record.  [default: RESULTS.run.json]")
-@click.option("--index", metavar="FILE", required=True, help="The index that enrich used.")
+@flags(ontosift.SavedRun, required=["results", "index"])
 @click.option("-o", "--output", "report", metavar="FILE", help="The HTML page.")
-@report_options
-def command(results: str, record: str | None, index: str, **options: Any) -> None:
-    """Make a page, figures or a spreadsheet from saved results."""
-    from ontosift.reporting.report import report
-
-    files = take(ReportFiles, options)
-    if not files.wanted:
-        raise UsageError("say what to write, with -o, --figures or --xlsx")
-    report(results, index, record).save(
-        files.report,
-        figures=files.figures,
-        figure_format=files.figure_format,
-        xlsx=files.xlsx,
-        style=files.report_style,
-    )
+@flags(ontosift.ReportFiles.without("report"))
+def command(results: str, index: str, record: str | None = None, **options: Any) -> None:
+    """Make a page, a PDF, figures or a spreadsheet from saved results."""
+    if not ontosift.ReportFiles.pick(options).wanted:
+        raise ontosift.UsageError("say what to write, with -o, --pdf, --figures or --xlsx")
+    page, style = options.pop("report"), options.pop("report_style", "interactive")
+    ontosift.report(results, index, record).save(page, style=style, **options)

@@ -7,26 +7,26 @@ from typing import IO, Any
 import xlsxwriter
 
 from ontosift.base.errors import DataError
-from ontosift.reporting.findings import Row
-from ontosift.reporting.methods_text import describe_methods
-from ontosift.reporting.run import Run
-from ontosift.results.columns import GENE_SEPARATOR
+from ontosift.base.naming import named
+from ontosift.reporting.analysis import Analysis
+from ontosift.reporting.sections.methods import describe_methods
+from ontosift.results.columns import GENE_SEPARATOR, ResultRow
 
 _MOST_ROWS, _LONGEST_CELL = 1_048_575, 32_767  # Excel's limits
 _WIDTHS = {"study": 18, "term": 13, "name": 50, "genes": 80}
 
 
-def write_workbook(run: Run, stream: IO[bytes]) -> None:
-    if len(run.rows) > _MOST_ROWS:
+def write_workbook(analysis: Analysis, stream: IO[bytes]) -> None:
+    if len(analysis.rows) > _MOST_ROWS:
         raise DataError(
-            f"a spreadsheet holds {_MOST_ROWS:,} rows and the results have {len(run.rows):,}; "
-            "lower --top"
+            f"a spreadsheet holds {_MOST_ROWS:,} rows and the results have {len(analysis.rows):,}; "
+            f"lower {named('top')}"
         )
     with xlsxwriter.Workbook(stream, {"constant_memory": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # so that the bytes repeat
-        _add_table(book, "Significant", [row for row in run.rows if row.significant])
-        _add_table(book, "All results", run.rows)
-        paragraph, references = describe_methods(run)
+        _add_table(book, "Significant", [row for row in analysis.rows if row.significant])
+        _add_table(book, "All results", analysis.rows)
+        paragraph, references = describe_methods(analysis)
         sheet = book.add_worksheet("Methods")
         sheet.set_column(0, 0, 120, book.add_format({"text_wrap": True, "valign": "top"}))
         sheet.write_string(0, 0, paragraph)
@@ -35,15 +35,15 @@ def write_workbook(run: Run, stream: IO[bytes]) -> None:
             sheet.write_string(number + 1, 0, f"[{number}] {work.text}.{doi}")
 
 
-def _add_table(book: Any, title: str, rows: Sequence[Row]) -> None:
+def _add_table(book: Any, title: str, rows: Sequence[ResultRow]) -> None:
     sheet = book.add_worksheet(title)
-    for column, name in enumerate(Row._fields):
+    for column, name in enumerate(ResultRow._fields):
         sheet.set_column(column, column, _WIDTHS.get(name, len(name) + 4))
-    sheet.write_row(0, 0, Row._fields, book.add_format({"bold": True, "bottom": 1}))
+    sheet.write_row(0, 0, ResultRow._fields, book.add_format({"bold": True, "bottom": 1}))
     sheet.freeze_panes(1, 0)
-    widest = len(Row._fields)
+    widest = len(ResultRow._fields)
     for number, row in enumerate(rows, 1):
-        cells = (*row[:-1], *_pieces(row.genes))
+        cells = (*row[:-1], *_pieces(GENE_SEPARATOR.join(row.genes)))
         widest = max(widest, len(cells))
         for column, value in enumerate(cells):
             if isinstance(value, str):

@@ -19,14 +19,6 @@ for (const button of document.querySelectorAll("[data-save]")) {
   };
 }
 
-for (const button of document.querySelectorAll("[data-unfold]")) {
-  button.onclick = () => {
-    const body = button.closest("tbody");
-    body.nextElementSibling.hidden = false;
-    body.remove();
-  };
-}
-
 byId("copy").onclick = () => {
   getSelection().selectAllChildren(byId("paragraph"));
   // Unlike the clipboard API, this also works on a page served without TLS.
@@ -62,7 +54,7 @@ function startTable(data) {
     { field: "log10_p", title: "p", kind: "n", format: fromLog10 },
     { field: "p_adjusted", title: "Adjusted p", kind: "n", shown: () => data.posterior.includes(null),
       format: (p) => (p < 1e-300 ? "<1e-300" : fromLog10(Math.log10(p))) },
-    { field: "genes", title: "Genes", kind: "gene-list" },
+    { field: "genes", title: "Genes", kind: "gene-list", format: (genes) => genes.join(", ") },
   ].filter((column) => (column.shown ?? filled)(column.field));
 
   const table = byId("terms");

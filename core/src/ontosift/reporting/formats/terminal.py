@@ -1,20 +1,21 @@
 """A few lines of findings, for a terminal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from ontosift.reporting import wording
-from ontosift.reporting.findings import Finding, Row, find_findings
+from ontosift.reporting.findings import Finding, find_findings
+from ontosift.results.model import Results
 
 _MOST_FINDINGS = 15
 _MOST_ANSWERS = 8
 
 
-def summarise(rows: Iterable[Row], width: int) -> str:
-    """The best findings of the first studies and methods. Reads no further than it shows."""
+def summarise(results: Results, width: int = 100) -> str:
+    """The best findings of the first studies and methods."""
     answers: list[tuple[str, list[Finding]]] = []
     more = False
-    for (study, method), group in groupby(rows, lambda row: (row.study, row.method)):
+    for (study, method), group in groupby(results.rows(), lambda row: (row.study, row.method)):
         if more := len(answers) == _MOST_ANSWERS:
             break
         answers.append((wording.shortened(f"{study} ({method})", 50), find_findings(group)))

@@ -1,0 +1,1 @@
+"""The figures, as shapes that the page, the PDF and matplotlib each draw."""

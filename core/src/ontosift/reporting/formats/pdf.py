@@ -1,0 +1,154 @@
+"""The report on A4 pages: Galaxy shows a PDF, but shows a web page only as its source."""
+
+from collections.abc import Iterable, Iterator
+from html import escape
+from typing import IO, Any
+
+from reportlab import platypus
+from reportlab.lib.enums import TA_LEFT, TA_RIGHT
+from reportlab.lib.pagesizes import A4
+from reportlab.lib.styles import ParagraphStyle
+
+from ontosift.reporting.content import (
+    Bar,
+    Block,
+    Document,
+    Fold,
+    Grid,
+    Heading,
+    Paragraph,
+    Plot,
+    Quotation,
+    Span,
+    Words,
+)
+from ontosift.reporting.drawing.shapes import FAINT, INK, MUTED, RULE
+from ontosift.reporting.formats.pdf_drawing import DrawingFlowable
+from ontosift.reporting.formats.pdf_fonts import font_stretches, main_font
+
+_MARGIN = 42
+_WIDTH = A4[0] - 2 * _MARGIN - 12  # a frame pads its content by 6 points
+_HEADINGS = {"title": 17, "section": 12.5, "heading": 10, "fold": 8.5}
+_BOXED = {"borderPadding": 5, "spaceBefore": 9, "spaceAfter": 10, "leftIndent": 5, "rightIndent": 5}
+_STYLES: dict[str, dict[str, Any]] = {
+    **{role: {"fontSize": size, "spaceBefore": size} for role, size in _HEADINGS.items()},
+    "": {},
+    "lead": {"fontSize": 10.5},
+    "note": {"fontSize": 7, "textColor": MUTED, "spaceBefore": 3},
+    "help": {"fontSize": 7, "backColor": "#f3f6f9", **_BOXED},
+    "warning": {"backColor": "#fdf0d5", **_BOXED},
+    "cell": {"fontSize": 7.5},
+    "column": {"fontSize": 7, "textColor": MUTED},
+}
+_GRID = [
+    ("VALIGN", (0, 0), (-1, -1), "TOP"),
+    ("LINEBELOW", (0, 0), (-1, -1), 0.5, RULE),
+    ("LINEBELOW", (0, 0), (-1, 0), 0.5, FAINT),
+    ("LEFTPADDING", (0, 0), (-1, -1), 0),
+    ("TOPPADDING", (0, 0), (-1, -1), 2),
+    ("BOTTOMPADDING", (0, 0), (-1, -1), 2),
+]
+
+
+def write_pdf(document: Document, stream: IO[bytes]) -> None:
+    story = [_paragraph(document.title, "title"), _paragraph(document.facts, "note")]
+    for section in (each for each in document.sections if each.on_paper):
+        if section.title:
+            story += _heading(section.title, "section")
+        story += _flowables(section.blocks)
+    story.append(_paragraph(document.footer, "note"))
+    margins = {f"{side}Margin": _MARGIN for side in ("left", "right", "top", "bottom")}
+    pdf = platypus.SimpleDocTemplate(
+        stream, pagesize=A4, title=document.title, creator="ontosift", invariant=True, **margins
+    )
+    pdf.build(_keep_headings_with_plots(story), onLaterPages=_number_page)
+
+
+def _number_page(canvas: Any, pdf: Any) -> None:
+    canvas.setFont(main_font(), 7)
+    canvas.drawCentredString(A4[0] / 2, _MARGIN / 2, str(pdf.page))
+
+
+def _keep_headings_with_plots(story: list[Any]) -> list[Any]:
+    """A plot takes the headings above it to its page, with a sentence that lies between them."""
+    kept: list[Any] = []
+    start = None
+    for flowable in story:
+        if isinstance(flowable, platypus.CondPageBreak) and start is None:
+            start = len(kept)
+        kept.append(flowable)
+        if isinstance(flowable, DrawingFlowable) and start is not None and len(kept) - start <= 6:
+            kept[start:] = [platypus.KeepTogether(kept[start:])]
+        if not isinstance(flowable, platypus.Paragraph | platypus.CondPageBreak):
+            start = None
+    return kept
+
+
+def _flowables(blocks: Iterable[Block]) -> Iterator[Any]:
+    for block in blocks:
+        match block:
+            case Heading(words):
+                yield from _heading(words, "heading")
+            case Paragraph(words, role):
+                yield _paragraph(words, role)
+            case Grid():
+                yield _grid(block)
+            case Fold(title, inside):
+                yield from _heading(title, "fold")
+                yield from _flowables(inside)
+            case Quotation(paragraphs):
+                yield from _flowables(paragraphs)
+            case Plot():
+                yield DrawingFlowable(block.drawing, _WIDTH, 0.76 * A4[1])
+                yield _paragraph(block.caption, "note")
+
+
+def _heading(words: Words, role: str) -> list[Any]:
+    return [platypus.CondPageBreak(7 * _HEADINGS[role]), _paragraph(words, role)]
+
+
+def _grid(grid: Grid) -> Any:
+    def line(cells: Iterable[Words], role: str) -> list[Any]:
+        return [
+            _paragraph(cell, role, c.numeric) for cell, c in zip(cells, grid.columns, strict=True)
+        ]
+
+    whole = sum(column.share for column in grid.columns)
+    titles = line((column.title for column in grid.columns), "column")
+    return platypus.LongTable(
+        [titles, *(line(cells, "cell") for cells in grid.cells)],
+        [_WIDTH * column.share / whole for column in grid.columns],
+        style=_GRID,
+        repeatRows=1,
+        splitInRow=1,
+        spaceAfter=6,
+    )
+
+
+def _paragraph(words: Words, role: str, numeric: bool = False) -> Any:
+    settings = {"fontSize": 8, "textColor": INK, "spaceAfter": 4} | _STYLES[role]
+    style = ParagraphStyle(
+        role,
+        fontName=main_font(),
+        leading=1.35 * settings["fontSize"],
+        alignment=TA_RIGHT if numeric else TA_LEFT,
+        **settings,
+    )
+    return platypus.Paragraph(_markup(words, bold=role in _HEADINGS), style)
+
+
+def _markup(words: Words, bold: bool) -> str:
+    match words:
+        case str():
+            stretches = font_stretches(words, bold)
+            return "".join(f'<font name="{font}">{escape(text)}</font>' for font, text in stretches)
+        case Span(text, "muted" | "aside" | "tag" as style):
+            small = f'<font color="{MUTED}" size="7">{_markup(text, False)}</font>'
+            return "<br/>" + small if style == "aside" else small
+        case Span(text, style, url):
+            inner = _markup(text, bold or style == "strong")
+            return f'<a href="{escape(url)}">{inner}</a>' if url.startswith("https:") else inner
+        case Bar():
+            return ""
+        case _:
+            return "".join(_markup(part, bold) for part in words)
