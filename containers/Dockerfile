@@ -5,11 +5,10 @@
 ARG BASE=debian:bookworm-slim
 FROM ${BASE}
 
-# Nextflow measures its tasks with ps. PyGraphviz's wheel is linked to GLib and X11.
+# Nextflow measures its tasks with ps.
 RUN apt-get update -qq \
     && DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
-        ca-certificates procps python3 python3-venv \
-        libglib2.0-0 libx11-6 libxext6 libxrender1 > /dev/null \
+        ca-certificates procps python3 python3-venv > /dev/null \
     && apt-get clean && rm -rf /var/lib/apt/lists/* \
     && python3 -m venv /opt/ontosift \
     && useradd --uid 1000 --create-home ontosift
@@ -40,7 +39,6 @@ RUN --mount=type=secret,id=ca \
     if [ -s /run/secrets/ca ]; then export PIP_CERT=/run/secrets/ca; fi \
     && pip install --quiet --no-deps /tmp/source \
     && pip check \
-    && python -c 'import pygraphviz' \
     && rm -r /tmp/source \
     && ontosift compile
 

@@ -22,19 +22,22 @@ requirements:
   run:
     - charset-normalizer >=3.4
     - click >=8.5
-    - jinja2 >=3.1
+    - grandalf >=0.7
+    - lazy-loader >=0.4
     - matplotlib-base >=3.9
+    - msgspec >=0.19
     - numba >=0.61
     - numpy >=2.0
     - pandas >=2.2
+    - pillow >=10
     - platformdirs >=4
     - pluggy >=1.5
     - pooch >=1.8
     - pronto >=2.7
-    - pygraphviz >=2.0
     - python >=3.11
     - python-calamine >=0.3
     - python-isal >=1.6
+    - reportlab >=4.2
     - scipy >=1.13
     - tqdm >=4.66
     - xlsxwriter >=3.2

@@ -37,7 +37,9 @@ from .index.options import Sources as Sources
 from .index.preparation import prepare as prepare
 from .index.storage import load_index as load_index
 from .index.storage import save_index as save_index
-from .reporting.files import ReportFiles as ReportFiles
+from .reporting.formats.terminal import summarise as summarise
+from .reporting.options import ReportFiles as ReportFiles
+from .reporting.options import SavedRun as SavedRun
 from .reporting.report import Report as Report
 from .reporting.report import report as report
 from .results.merging import merge as merge

@@ -19,7 +19,7 @@ from ontosift.reporting.drawing.shapes import (
     Lines,
     Point,
 )
-from ontosift.reporting.drawing.subgraph import SKIPS_TERMS, Hierarchy
+from ontosift.reporting.subgraph import SKIPS_TERMS, Hierarchy
 from ontosift.reporting.wording import term_url
 from ontosift.results.columns import ResultRow
 

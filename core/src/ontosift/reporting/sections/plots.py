@@ -8,8 +8,8 @@ from ontosift.reporting.analysis import Analysis, Answer
 from ontosift.reporting.content import Block, Heading, Paragraph, Plot, Section
 from ontosift.reporting.drawing.dotplot import comparison_plot, dot_plot, notice
 from ontosift.reporting.drawing.graph import graph_plot
-from ontosift.reporting.drawing.subgraph import Hierarchy
 from ontosift.reporting.findings import best_first, find_findings, group_rows, top_rows
+from ontosift.reporting.subgraph import Hierarchy
 from ontosift.reporting.wording import counted, namespace_title
 from ontosift.results.columns import ResultRow
 

@@ -40,7 +40,7 @@ def terms_section(analysis: Analysis) -> Section:
         note = "“Signal” is the probability that the term or one of its alternatives is at work."
         blocks.append(Paragraph(note, "note"))
     if len(rows) < len(analysis.rows):
-        note = f"To stay small, this page holds the best {len(rows):,} of the {len(analysis.rows):,} rows."
+        note = f"This page holds the best {len(rows):,} of the {len(analysis.rows):,} rows."
         blocks.append(Paragraph(f"{note} The results file has them all.", "note"))
     return Section("table", "All terms", "All terms", blocks, on_paper=False)
 
