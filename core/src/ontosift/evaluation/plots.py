@@ -40,7 +40,7 @@ def plot_evaluation(tables: Mapping[str, pd.DataFrame]) -> dict[str, Figure]:
             figure, panels = _grid(table["scenario"].unique().tolist(), x_label, y_label)
             for (method, scenario), points in table.groupby(["method", "scenario"]):
                 if scenario in panels:
-                    draw(panels[scenario], points, styles[method])
+                    draw(panels[scenario], points, styles[str(method)])
             if methods := table["method"].unique().tolist():
                 lines = [Line2D([], [], **styles[method]) for method in methods]
                 figure.legend(lines, methods, loc="outside right upper", frameon=False)
