@@ -12,10 +12,8 @@
 #set $kind = str($input.kind)
 #set $wanted = str($output.files).split(',') if $output.purpose == 'read' else []
 
-#capture index_argument
-@INDEX@
-#end capture
 #capture arguments
+@INDEX@
 #if $kind == 'ranked_table'
     --table $link($input.dataset) --statistic ks
 #else
@@ -44,7 +42,7 @@ $flags($advanced)
     echo 'ontosift: error: $problem' >&2 && exit 2;
 #end for
 @MAKE_LINKS@
-ontosift enrich $index_argument $arguments
+ontosift enrich $arguments
 #if $namespace
     --namespace '$namespace'
 #end if
@@ -65,10 +63,9 @@ ontosift enrich $index_argument $arguments
     --report report.html
 #end if
 #if 'report' in $wanted
-    && ontosift pdf $index_argument --results results.tsv --record record.json -o report.pdf
+    --pdf report.pdf
 #end if
 #if 'figures' in $wanted
-    && ontosift report $index_argument --results results.tsv --record record.json
     --figures figures --figure-format $output.details.figure_format
 #end if
     ]]></command>
