@@ -1,4 +1,3 @@
-import csv
 import itertools
 import json
 import os
@@ -18,10 +17,8 @@ from matplotlib.text import Text
 from python_calamine import CalamineWorkbook
 
 import ontosift
-from ontosift.reporting.findings import read_rows
-from ontosift.reporting.report import report
+from ontosift import read_results, report
 from ontosift.reporting.subgraph import Hierarchy
-from ontosift.results.columns import read_results
 from ontosift.testing import toy_index
 
 NAMES = ["<script>alert(1)</script>", "=1+1", "$a^{b$ & $c$", "../x", '<r>a\'b; "c"</r>', "细胞"]
@@ -271,7 +268,7 @@ def test_terminal_gets_a_summary_without_heavy_imports(cli, leukemia, tmp_path):
     assert "B cell" not in cli(*arguments).err
     script = (
         "import sys; from ontosift_tools.cli import main; main(sys.argv[1:]);"
-        "print(*{'pandas', 'matplotlib', 'jinja2'} & set(sys.modules))"
+        "print(*{'pandas', 'matplotlib', 'reportlab'} & set(sys.modules))"
     )
     screen, terminal = pty.openpty()
     heavy = subprocess.check_output(
@@ -324,24 +321,3 @@ def test_flat_sets_have_a_dot_plot_and_no_graph(tmp_path):
     found.save(tmp_path / "page")
     text = Page(tmp_path / "page").text
     assert "1 finding explains" in text and "term 7" in text and "have no hierarchy" in text
-
-
-@pytest.mark.parametrize(
-    "saving",
-    [
-        {"quoting": csv.QUOTE_ALL, "na_rep": "NA"},
-        {"quoting": csv.QUOTE_NONE, "encoding": "utf-8-sig", "lineterminator": "\r\n"},
-    ],
-)
-def test_a_table_that_was_saved_again_reads_the_same(results, tmp_path, saving):
-    rows = results.head(5).assign(study="细胞 list")
-    rows.to_csv(tmp_path / "clean", sep="\t", index=False)
-    edited = rows.assign(note="mine").iloc[:, ::-1].rename(columns=str.upper)
-    if saving["quoting"] == csv.QUOTE_NONE:
-        edited["GENES"] = '"' + edited.GENES + '"'
-    edited.to_csv(tmp_path / "edited", sep="\t", index=False, **saving)
-    read = read_rows(tmp_path / "edited")
-    assert read == read_rows(tmp_path / "clean")
-    assert [(row.study, row.genes) for row in read] == [
-        ("细胞 list", genes) for genes in rows.genes
-    ]

@@ -126,7 +126,7 @@ def _grid(grid: Grid) -> Any:
 
 
 def _paragraph(words: Words, role: str, numeric: bool = False) -> Any:
-    settings = {"fontSize": 8, "textColor": INK, "spaceAfter": 4} | _STYLES[role]
+    settings: dict[str, Any] = {"fontSize": 8, "textColor": INK, "spaceAfter": 4} | _STYLES[role]
     style = ParagraphStyle(
         role,
         fontName=main_font(),

@@ -30,7 +30,8 @@ def findings_section(analysis: Analysis) -> Section:
     answers = analysis.answers
     if len(answers) != 1:
         count = sum(bool(answer.significant) for answer in answers)
-        blocks.append(Paragraph(f"Lists with a finding: {count:,} of {len(answers):,}.", "lead"))
+        lists = "All" if count == len(answers) else f"{count:,} of the"
+        blocks.append(Paragraph(f"{lists} {len(answers):,} lists have findings.", "lead"))
     for answer in answers[:LISTS_IN_DETAIL]:
         own = [_verdict(analysis, answer), *_findings(analysis, answer)]
         blocks += own if len(answers) == 1 else [Fold(answer.name, own, open=len(answers) <= 3)]
@@ -70,7 +71,8 @@ def _cells(finding: Finding) -> list[Words]:
     if row.depleted or not row.significant:
         name += [" ", Span("depleted" if row.depleted else "possible", "tag")]
     name += [Span(f"or {other.label}", "aside") for other in finding.alternatives[:2]]
-    return [name, wording.gene_share(row), wording.fold(row), wording.certainty(row)]
+    fold = wording.fold(row) and f"{wording.fold(row)}\N{MULTIPLICATION SIGN}"
+    return [name, wording.gene_share(row), fold, wording.certainty(row)]
 
 
 def genes_section(analysis: Analysis) -> Section:
