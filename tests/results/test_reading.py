@@ -13,7 +13,7 @@ import ontosift
 def live(cli, example):
     """The DataFrame of a run that is also saved as r.tsv."""
     given = {"genes": example.study, "background": example.background, "namespace": "CC"}
-    given |= {"index": example.human_index, "method": "mgsa,elim", "name": "NA", "top": 20}
+    given |= {"index": example.human_index, "method": "mgsa,elim", "name": "007", "top": 20}
     flags = [f"--{key}={value}" for key, value in given.items()]
     assert cli("enrich", *flags, "-o", "r.tsv").code == 0
     return ontosift.enrich(**given)
@@ -24,7 +24,7 @@ def test_the_saved_table_and_record_are_the_live_ones(live):
     pd.testing.assert_frame_equal(saved.to_frame(), live, rtol=1e-7)
     assert saved.record == ontosift.load_results(live).record
     first = next(saved.rows())
-    assert first.study == "NA" and first.significant is True
+    assert first.study == "007" and first.significant is True
     assert len(first.genes) == first.hits
 
 

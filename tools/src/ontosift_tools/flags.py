@@ -53,7 +53,7 @@ def _flag(option: Option, required: bool) -> Callable[[_Command], _Command]:
         as_flag(option.name),
         cls=Flag,
         declared=option,
-        is_flag=is_switch,
+        is_flag=is_switch or None,  # False would make the value optional
         multiple=is_repeated,
         required=required,
         expose_value=False,

@@ -135,7 +135,7 @@ def _joined(name: str, parts: Sequence[Results]) -> Column:
             offset_of[own] = len(texts)
             texts += own.values
         sizes.append(np.diff(codes.start))
-        items.append(codes.items[: codes.start[-1]] + offset_of[own])
+        items.append(codes.items + offset_of[own])
     return ListColumn(Rows(np.concatenate(sizes).cumsum(), np.concatenate(items)), Texts(texts))
 
 

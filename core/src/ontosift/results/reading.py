@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _CHUNK_ROWS = 250_000
-_DTYPE_AS_READ = {"str": "category", "bool": "category", "Int64": "float64", "float64": "float64"}
+# Not as categories, for which pandas would take the name 007 for a number.
+_DTYPE_AS_READ = {"str": "object", "bool": "object", "Int64": "float64", "float64": "float64"}
 LONGEST_HEADER = 10_000
 # A spreadsheet quotes the cells that hold a comma or a quote.
 _QUOTED = re.compile(r'"((?=.*[,"].*")(?:[^"]|"")*)"')
@@ -106,7 +107,7 @@ def chunks_of(stream: IO[bytes], path: StrPath, wanted: Collection[str]) -> Iter
             na_values={
                 place: ["", "NA", name]
                 for place, name in places.items()
-                if dtypes.get(place) != "category"
+                if dtypes.get(place) != "object"
             },
             keep_default_na=False,
             quoting=csv.QUOTE_MINIMAL if b'"' in header else csv.QUOTE_NONE,
@@ -124,6 +125,7 @@ def chunks_of(stream: IO[bytes], path: StrPath, wanted: Collection[str]) -> Iter
 
 
 def _checked(chunk: pd.DataFrame, path: StrPath) -> pd.DataFrame:
+    chunk = chunk.astype({name: "category" for name in chunk if chunk[name].dtype == object})
     no_row = (chunk["study"] == "study") & (chunk["method"] == "method")
     no_row |= (chunk["study"] == "") & (chunk["method"] == "")
     if no_row.any():
@@ -135,7 +137,7 @@ def _checked(chunk: pd.DataFrame, path: StrPath) -> pd.DataFrame:
                 for text in chunk[name].cat.categories
             }
             chunk[name] = chunk[name].map(flags).astype("float64")
-        elif type_of(name).dtype == "str" and chunk[name].cat.categories.str.startswith('"').any():
+        elif type_of(name).dtype == "str" and any(t[:1] == '"' for t in chunk[name].cat.categories):
             chunk[name] = chunk[name].map(_unquoted).astype("category")
     # In a brief table, a row without a term stands for a method that ranked nothing.
     filled = chunk.loc[chunk["term"] != ""] if "rank" not in chunk else chunk

@@ -80,7 +80,7 @@ def names_by_term(
             at = cursor[holder]
             items[np.uint32(at)] = name
             cursor[holder] = at + (at != spare)
-    return start, items
+    return start, items[:spare]
 
 
 class CellSources(NamedTuple):
