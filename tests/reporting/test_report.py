@@ -97,7 +97,7 @@ def test_signals_show_their_alternatives(results, human, tmp_path):
     signals.attrs.clear()
     other, lead, tentative = signals.name
     text = save(tmp_path, signals, human).text
-    assert re.search(rf"1 finding explains .*? {lead} or {other} \d+ of \d+ \S+ 90%", text)
+    assert re.search(rf"1 finding explains .*?{lead} or {other} \d+ of \d+ \S+ 90%", text)
     assert re.search(rf"{tentative} possible \d+ of \d+ \S+ 60%", text)
     assert "made without the run record" in text
 

@@ -32,8 +32,9 @@ def findings_section(analysis: Analysis) -> Section:
         count = sum(bool(answer.significant) for answer in answers)
         lists = "All" if count == len(answers) else f"{count:,} of the"
         blocks.append(Paragraph(f"{lists} {len(answers):,} lists have findings.", "lead"))
+    most = _MOST_FINDINGS if len(answers) <= 30 else 2
     for answer in answers[:LISTS_IN_DETAIL]:
-        own = [_verdict(analysis, answer), *_findings(analysis, answer)]
+        own = [_verdict(analysis, answer), *_findings(analysis, answer, most)]
         blocks += own if len(answers) == 1 else [Fold(answer.name, own, open=len(answers) <= 3)]
     if len(answers) > LISTS_IN_DETAIL:
         blocks.append(Paragraph(f"These are the first {LISTS_IN_DETAIL} lists.", "note"))
@@ -54,15 +55,15 @@ def _verdict(analysis: Analysis, answer: Answer) -> Paragraph:
     return Paragraph(f"{counted(count, 'finding')} {verb} {genes}.", "lead")
 
 
-def _findings(analysis: Analysis, answer: Answer) -> Iterator[Block]:
+def _findings(analysis: Analysis, answer: Answer, most: int) -> Iterator[Block]:
     for namespace in analysis.namespaces:
         if findings := [each for each in answer.findings if each.lead.namespace == namespace]:
             titles = "Genes", "Enrichment", wording.certainty_title(findings[0].lead)
             columns = [Column(wording.namespace_title(namespace), 4)]
             columns += [Column(title, numeric=True) for title in titles]
-            yield Grid(columns, list(map(_cells, findings[:_MOST_FINDINGS])))
-            if len(findings) > _MOST_FINDINGS:
-                yield Paragraph(f"and {len(findings) - _MOST_FINDINGS:,} more", "note")
+            yield Grid(columns, list(map(_cells, findings[:most])))
+            if len(findings) > most:
+                yield Paragraph(f"and {len(findings) - most:,} more", "note")
 
 
 def _cells(finding: Finding) -> list[Words]:
