@@ -309,7 +309,7 @@ def test_outside_tables_as_they_are_saved(tmp_path, form):
         ("study,term\ns.0,Q", "--truth r.csv", 1, "other terms in an earlier truth"),
         ("study,term,score\ns.0,A,1", "--merge-identical", 2, "needs --index"),
         ("study,term,score\ns.0,A,1", "--k 0,x", 2, "--k must be a whole number"),
-        ("study,term,score\ns.0,A,1", "--metrics r.csv", 2, "also an input"),
+        ("study,term,score\ns.0,A,1\ns.1,C,1", "--metrics r.csv", 2, "also an input"),
     ],
 )
 def test_bad_input_gets_one_line(cli, rows, options, code, message):
