@@ -96,6 +96,11 @@ class RunRecord(JobRecord, kw_only=True):
     def jobs(self) -> list[JobRecord]:
         return [*self.parts] or [self]
 
+    def to_dict(self) -> dict[str, Any]:
+        content = super().to_dict()
+        content["options"]["namespaces"] = list(self.options.namespaces)  # as JSON gives it
+        return content
+
     def section(self, key: str) -> Any:
         """One entry as JSON has it."""
         return _plain(getattr(self, key))
