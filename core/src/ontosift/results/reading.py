@@ -133,7 +133,7 @@ def _checked(chunk: pd.DataFrame, path: StrPath) -> pd.DataFrame:
     for name in chunk.columns:
         if type_of(name) is ColumnType.FLAG:
             flags = {
-                text: {"true": 1.0, "false": 0.0}.get(str(text).lower(), float("nan"))
+                text: {"true": 1.0, "false": 0.0}.get(text.lower(), float("nan"))
                 for text in chunk[name].cat.categories
             }
             chunk[name] = chunk[name].map(flags).astype("float64")
