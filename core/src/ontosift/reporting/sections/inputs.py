@@ -32,7 +32,7 @@ def _blocks(record: RunRecord, ranked: bool) -> Iterator[Block]:
     if ranked:
         yield Paragraph("Genes were ranked by their scores.")
     elif len(studies) == 1:
-        columns = [Column("Ids", numeric=True), Column("", 0.1), Column("Fate", 8)]
+        columns = [Column("Ids", numeric=True), Column("", 0.3), Column("Fate", 8)]
         yield Grid(columns, [_fate(studies[0], fate) for fate in fates])
     else:
         titles = ["Ids", *(_FATES[fate].capitalize() for fate in fates)]
