@@ -239,7 +239,7 @@ def test_whole_tables_agree_however_they_are_split(cli, enrich, monkeypatch):
     expected = metrics_of(cli, "brief.tsv")
     assert expected.out.startswith("method\tscenario\tmetric\tvalue\tlow\thigh\n")
     assert "gengo\tnull-5\tlists_without_finding\t0" not in expected.out and not expected.err
-    monkeypatch.setattr(reading, "_CHUNK_ROWS", 97)
+    monkeypatch.setattr(reading, "_CHUNK_BYTES", 4000)
     for results in (["brief.tsv"], ["all.tsv"], ["alone.tsv"], ["gengo.tsv", "classic.tsv"]):
         assert metrics_of(cli, *results) == expected
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import csv
+import io
 import os
 import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import IO, TYPE_CHECKING, Any
 
+from ontosift.base import limits
 from ontosift.base.errors import DataError
 from ontosift.base.naming import named
 from ontosift.files.opening import StrPath, open_bytes
@@ -19,9 +21,8 @@ from ontosift.results.record import RunRecord, read_record, record_from_dict
 if TYPE_CHECKING:
     import pandas as pd
 
-_CHUNK_ROWS = 250_000
-# Not as categories, for which pandas would take the name 007 for a number.
-_DTYPE_AS_READ = {"str": "object", "bool": "object", "Int64": "float64", "float64": "float64"}
+_CHUNK_BYTES = 16_000_000
+_DTYPE_AS_READ = {"str": "category", "bool": "category", "Int64": "float64", "float64": "float64"}
 LONGEST_HEADER = 10_000
 # A spreadsheet quotes the cells that hold a comma or a quote.
 _QUOTED = re.compile(r'"((?=.*[,"].*")(?:[^"]|"")*)"')
@@ -96,36 +97,36 @@ def chunks_of(stream: IO[bytes], path: StrPath, wanted: Collection[str]) -> Iter
     places = {titles.index(name): name for name in wanted or titles if name in titles}
     known = {place: type_of(name) for place, name in places.items() if name in COLUMNS}
     dtypes = {place: _DTYPE_AS_READ[kind.dtype] for place, kind in known.items()}
-    try:
-        chunks = pd.read_csv(  # type: ignore[call-overload]
-            stream,
-            sep="\t",
-            names=range(len(titles)),
-            usecols=None if len(places) == len(titles) else list(places),
-            dtype=dtypes,
-            # Only a number can be missing: NA is a name. Joined tables repeat their header.
-            na_values={
-                place: ["", "NA", name]
-                for place, name in places.items()
-                if dtypes.get(place) != "object"
-            },
-            keep_default_na=False,
-            quoting=csv.QUOTE_MINIMAL if b'"' in header else csv.QUOTE_NONE,
-            encoding_errors="replace",
-            index_col=False,
-            skip_blank_lines=False,
-            chunksize=_CHUNK_ROWS,
-            low_memory=False,
-        )
-        for chunk in chunks:
-            chunk.index += skipped + 1  # the lines' numbers
-            yield _checked(chunk.rename(columns=places), path)
-    except ValueError as error:
-        raise _damaged(path, " ".join(str(error).split())) from error
+    # Only a number can be missing: NA is a name. Joined tables repeat their header.
+    numbers = [place for place in places if dtypes.get(place) != "category"]
+    # With a title among its cells, pandas takes no column of names such as 007 for numbers.
+    first_row = "\t".join(titles).encode() + b"\n"
+    block: bytes | None = stream.read(_CHUNK_BYTES)
+    while block is not None:
+        try:
+            chunk = pd.read_csv(  # type: ignore[call-overload]
+                io.BytesIO(b"".join([first_row, block, stream.readline(limits.LINE_LENGTH)])),
+                sep="\t",
+                names=range(len(titles)),
+                usecols=None if len(places) == len(titles) else list(places),
+                dtype=dtypes,
+                na_values={place: ["", "NA", places[place]] for place in numbers},
+                keep_default_na=False,
+                quoting=csv.QUOTE_MINIMAL if b'"' in header else csv.QUOTE_NONE,
+                encoding_errors="replace",
+                index_col=False,
+                skip_blank_lines=False,
+                low_memory=False,
+            )[1:]
+        except ValueError as error:
+            raise _damaged(path, " ".join(str(error).split())) from error
+        chunk.index += skipped  # the lines' numbers
+        skipped += len(chunk)
+        yield _checked(chunk.rename(columns=places), path)
+        block = stream.read(_CHUNK_BYTES) or None
 
 
 def _checked(chunk: pd.DataFrame, path: StrPath) -> pd.DataFrame:
-    chunk = chunk.astype({name: "category" for name in chunk if chunk[name].dtype == object})
     no_row = (chunk["study"] == "study") & (chunk["method"] == "method")
     no_row |= (chunk["study"] == "") & (chunk["method"] == "")
     if no_row.any():
