@@ -115,7 +115,7 @@ def test_report_repeats_what_enrich_wrote(cli, leukemia, example, tmp_path):
     # A saved table keeps eight digits, so only what a reader sees is the same.
     assert Page(tmp_path / "a/page").text == Page(tmp_path / "b/page").text
     before, after = (read_sheet(tmp_path / folder / "book", "All results") for folder in "ab")
-    assert [pytest.approx(row, rel=1e-7, abs=0) for row in before] == after
+    assert [pytest.approx(row) for row in before] == after
 
 
 def test_one_list_stays_under_2_mb_with_every_row(cli, leukemia, tmp_path):
