@@ -4,7 +4,6 @@ import functools
 import inspect
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any, ParamSpec, Self, TypeVar
 
 from ontosift.base.options import Option, declared_options
@@ -13,7 +12,6 @@ _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 
-@dataclass(frozen=True, eq=False)
 class OptionGroup:
     """Base of a frozen dataclass whose fields are declared options. It checks their values."""
 

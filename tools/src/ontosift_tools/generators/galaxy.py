@@ -46,8 +46,11 @@ def update(text: str, methods: Sequence[type[Method]]) -> str:
     with using_names(in_forms):
         _add_fields(macros, list(options.values()))
     _add_method_tables(macros, methods)
-    for statistic, default in (("fisher", DEFAULT_METHOD), ("ks", "elim")):
-        able = [method for method in methods if method.can_use(statistic)]
+    for statistic, default, unable in (
+        ("fisher", DEFAULT_METHOD, "ranking"),
+        ("ks", "elim", "list"),
+    ):
+        able = [method for method in methods if method.takes != unable]
         able.sort(key=lambda method: method.name != default)
         _add_choice(SubElement(macros, "xml", name=f"{statistic}_method"), able)
     citations = SubElement(macros, "xml", name="method_citations")
