@@ -139,11 +139,11 @@ def output_file(default: str | None = None, **details: Any) -> Any:
     return option(default, file="output", **details)
 
 
-@functools.cache
 def declared_options(owner: type) -> tuple[Option, ...]:
     return tuple(_describe(owner, field) for field in dataclasses.fields(owner))
 
 
+@functools.cache
 def _describe(owner: type, field: dataclasses.Field[Any]) -> Option:
     if "help" not in field.metadata:
         raise PluginError(f"declare the field {field.name} with ontosift.option()")
