@@ -108,7 +108,7 @@ class Option:
         return value if self.file else self.type(value)
 
     def _accepts(self, kind: Any, value: Any) -> bool:
-        accepted = str | os.PathLike if self.file else _ACCEPTED[kind]
+        accepted: Any = str | os.PathLike if self.file else _ACCEPTED[kind]
         if not isinstance(value, accepted) or isinstance(value, bool) != (kind is bool):
             return False
         return kind in (bool, str) or (
