@@ -67,8 +67,8 @@
     #if $name in $fields and not hasattr($value, 'keys')
         #set $kind, $unchanged = $fields[$name]
         #set $flag = '--' + $name.replace('_', '-')
-        #if $kind in ('file', 'files')
-            #for $dataset in ($value if $kind == 'files' else [$value])
+        #if $kind == 'file'
+            #for $dataset in ($value if isinstance($value, list) else [$value])
                 #if $dataset
                     #silent $words.append('%s %s' % ($flag, $link($dataset)))
                 #end if

@@ -68,9 +68,7 @@ def _add_fields(macros: Element, options: Sequence[Option]) -> None:
     """The stages' fields, and for the command each one's kind and the text that means unchanged."""
     lines = []
     for each in options:
-        kind = "switch" if each.type is bool else "value"
-        if each.file:
-            kind = "files" if each.many else "file"
+        kind = "file" if each.file else "switch" if each.type is bool else "value"
         unchanged = "None" if each.many and not each.default else _default(each)
         lines.append(f"#silent $fields.update({ ({each.name: (kind, unchanged)})!r})")
         if each.name in _WRITTEN_BY_HAND:
