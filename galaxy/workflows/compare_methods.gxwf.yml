@@ -27,7 +27,7 @@ steps:
   Make the index:
     doc: Packs the ontology and the annotations into one file.
     tool_id: ontosift_prepare
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     state:
       terms:
         kind: ontology
@@ -37,7 +37,7 @@ steps:
   Simulate:
     doc: Clean and noisy lists, each with five biological processes planted.
     tool_id: ontosift_simulate
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     state:
       index:
         source: history
@@ -48,7 +48,7 @@ steps:
   Score:
     doc: Every method scores every term for every list.
     tool_id: ontosift_enrich
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     state:
       index:
         source: history
@@ -74,7 +74,7 @@ steps:
   Evaluate:
     doc: Compares the scores with the planted terms.
     tool_id: ontosift_evaluate
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     state:
       index:
         source: history

@@ -38,7 +38,7 @@ steps:
   Make the index:
     doc: Packs the ontology and the annotations into one file.
     tool_id: ontosift_prepare
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     state:
       terms:
         kind: ontology
@@ -49,7 +49,7 @@ steps:
   Find the terms:
     doc: Compares each direction's genes with the genes that were tested.
     tool_id: ontosift_enrich
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     state:
       index:
         source: history
