@@ -140,6 +140,8 @@ class Method(ABC):
     takes: ClassVar[Takes] = "list"
     needs_graph: ClassVar[bool] = False
     """True if it makes no sense on flat gene sets."""
+    reads_covariates: ClassVar[bool] = False
+    """True if it allows for `Study.covariates`; a run without such a method has none."""
     default_correction: ClassVar[Correction | None] = None
     """Set it if the kind's default (`bonferroni` for a selection, else `bh`) is too lenient."""
     sentence: ClassVar[str] = ""
