@@ -114,7 +114,8 @@ def _cut(
     if not (cutoffs or sizes):
         if sign < 0 or not all(0 <= score <= 1 for score in ordered):
             raise UsageError(
-                f"give {named('cutoffs')} or {named('sizes')}; the default cutoffs suit only p-values"
+                f"give {named('cutoffs')} or {named('sizes')}; "
+                "the default cutoffs suit only p-values"
             )
         cutoffs = P_VALUE_CUTOFFS
     lists = {}
