@@ -18,6 +18,7 @@ import platformdirs
 from numba.core import event
 
 from ontosift.base.kernels import process
+from ontosift.base.kernels.code_files import KernelCache
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -28,13 +29,14 @@ _CORE = Path(__file__).parents[2]
 
 def kernel(function: _Function) -> _Function:
     """Compile a function with numba on first use, and keep the machine code for later runs."""
-    folder = _cache_folder(Path(function.__code__.co_filename).parent)
-    # numba reads this setting once, as it decorates, and offers no other way to name the folder.
-    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
-    try:
-        compiled = numba.njit(cache=folder is not None, nogil=True, error_model="numpy")(function)
-    finally:
-        numba.config.CACHE_DIR = before
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    if folder := _cache_folder(Path(function.__code__.co_filename).parent):
+        # numba reads this setting as it makes a cache, and offers no other way to name the folder.
+        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            compiled._cache = KernelCache(function)
+        finally:
+            numba.config.CACHE_DIR = before
     return cast(_Function, compiled)
 
 
