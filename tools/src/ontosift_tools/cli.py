@@ -6,14 +6,14 @@ import os
 import pkgutil
 import signal
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from importlib import import_module
 
 import click
 
 from ontosift import OntosiftError, UsageError, __version__, own_process, using_names
 from ontosift_tools import commands
+from ontosift_tools.messages import messages_on_stderr
 from ontosift_tools.names import NAMINGS
 
 _COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
@@ -42,10 +42,14 @@ def ontosift() -> None:
 
 def main(args: Sequence[str]) -> int:
     """Run a command line and return its exit code: 1 for bad data, 2 for bad usage."""
-    naming = NAMINGS.get(os.environ.get("ONTOSIFT_PLATFORM", ""), NAMINGS["shell"])
+    platform = os.environ.get("ONTOSIFT_PLATFORM", "shell")
+    with messages_on_stderr(platform), using_names(NAMINGS.get(platform, NAMINGS["shell"])):
+        return _exit_code_of(args)
+
+
+def _exit_code_of(args: Sequence[str]) -> int:
     try:
-        with _messages_on_stderr(), using_names(naming):
-            return ontosift.main(list(args), "ontosift", standalone_mode=False) or 0
+        return ontosift.main(list(args), "ontosift", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message(), err=True)
         return 2
@@ -76,24 +80,5 @@ def run() -> None:
 
 
 def _fail(message: str, code: int) -> int:
-    click.echo(f"ontosift: error: {' '.join(message.splitlines())}", err=True)
+    logging.getLogger("ontosift").error(" ".join(message.splitlines()))
     return code
-
-
-class _Formatter(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        return ("Warning: " if record.levelno >= logging.WARNING else "") + record.getMessage()
-
-
-@contextmanager
-def _messages_on_stderr() -> Iterator[None]:
-    log, handler = logging.getLogger("ontosift"), logging.StreamHandler()
-    handler.setFormatter(_Formatter())
-    level = log.level
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)
-    try:
-        yield
-    finally:
-        log.removeHandler(handler)
-        log.setLevel(level)
