@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pandas as pd
 
 from ontosift.base.option_groups import takes
-from ontosift.evaluation.measuring import Measurement
+from ontosift.evaluation.incomplete import measure_findings
+from ontosift.evaluation.measuring import Measurement, as_frames
 from ontosift.evaluation.options import EvaluationOptions
 from ontosift.evaluation.store import ResultStore
 from ontosift.evaluation.tables import PathOrFrame, default_label, read_truth, save_all
@@ -70,9 +71,13 @@ def evaluate(
     """
     tables = list(results.items()) if isinstance(results, Mapping) else results
     asked = EvaluationOptions.pick(options | {"truth": truth, "results": tables, "index": index})
+    labelled = [
+        each if isinstance(each, tuple) else (default_label(each), each) for each in asked.results
+    ]
+    if asked.incomplete:
+        return Evaluation(**as_frames({"metrics": measure_findings(labelled, asked)}))
     with tempfile.TemporaryFile() as spool:
         store = ResultStore(spool, read_truth(asked.truth))
-        for each in asked.results:
-            label, table = each if isinstance(each, tuple) else (default_label(each), each)
+        for label, table in labelled:
             store.add(table, label)
         return Evaluation(**Measurement(store, TermSpace(store, asked), asked).tables())

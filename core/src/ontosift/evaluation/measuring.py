@@ -2,7 +2,6 @@
 
 import logging
 import math
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from operator import itemgetter
@@ -11,13 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ontosift.base.errors import DataError
-from ontosift.base.naming import named
 from ontosift.base.progress import progress_bar
 from ontosift.evaluation import per_list
 from ontosift.evaluation.options import EvaluationOptions
 from ontosift.evaluation.pooled import PooledCurve
 from ontosift.evaluation.store import SCORED_TERM, ResultStore, ScoredTerms
+from ontosift.evaluation.tables import repeat_error
 from ontosift.evaluation.tally import MOST_GROUPS, Tally
 from ontosift.evaluation.terms import TermSpace
 
@@ -31,22 +29,21 @@ _COLUMNS = {
 }
 
 
-def _by_scenario(studies: Iterable[str]) -> dict[str, list[str]]:
-    """`lu-noisy.17` belongs to `lu-noisy`. The order does not depend on that of the files."""
-    scenarios: dict[str, list[str]] = {}
-    for study in sorted(studies, key=_numbers_in_order):
-        scenarios.setdefault(re.sub(r"(?<=.)\.[0-9]+$", "", study), []).append(study)
-    return {name: scenarios[name] for name in sorted(scenarios, key=_numbers_in_order)}
-
-
-def _numbers_in_order(name: str) -> tuple[str, str]:
-    return re.sub(r"[0-9]+", lambda number: number[0].zfill(20), name), name
+def as_frames(tables: Mapping[str, Iterable[tuple[Any, ...]]]) -> dict[str, pd.DataFrame]:
+    """Every table of an evaluation, from the rows of those that have any."""
+    return {
+        name: pd.DataFrame(
+            sorted(tables.get(name, ()), key=itemgetter(0)),
+            columns=["method", "scenario", *columns],
+        )
+        for name, columns in _COLUMNS.items()
+    }
 
 
 class Measurement:
     def __init__(self, store: ResultStore, space: TermSpace, options: EvaluationOptions) -> None:
         self.store, self.space, self.options = store, space, options
-        self.largest_k = max(options.k)
+        self.largest_k = max(options.ks)
         self.namespaces = {
             method: store.counted_namespaces(method, space.namespace) for method in store.methods
         }
@@ -56,7 +53,7 @@ class Measurement:
         tables: dict[str, list[tuple[Any, ...]]] = {name: [] for name in _COLUMNS}
         not_run = dict.fromkeys(self.namespaces, 0)
         with progress_bar("Evaluating", "lists", len(true_terms)) as advance:
-            for scenario, studies in _by_scenario(true_terms).items():
+            for scenario, studies in self.store.truth.scenarios.items():
                 tallies = {method: Tally() for method in self.namespaces}
                 for study in studies:
                     self._count(study, tallies)
@@ -66,23 +63,13 @@ class Measurement:
                     for name, rows in self._summarise(method, studies, tally).items():
                         tables[name] += [(method, scenario, *row) for row in rows]
         for method, count in not_run.items():
-            if count:
-                log.warning(
-                    f"{method} was not run on {count:,} of the {len(true_terms):,} lists, which "
-                    "its metrics leave out. "
-                    f"If it ran and found nothing, give {named('absent_as_empty')}."
-                )
+            self.store.truth.warn_not_run(method, count)
         blind = {row[0] for row in tables["score_k"]} - {
             row[0] for row in tables["precision_recall"]
         }
         for method in sorted(blind):
             log.warning(f"{method} has no row for any true term; check its term ids and namespace.")
-        return {
-            name: pd.DataFrame(
-                sorted(tables[name], key=itemgetter(0)), columns=["method", "scenario", *columns]
-            )
-            for name, columns in _COLUMNS.items()
-        }
+        return as_frames(tables)
 
     def _rows(self, method: str, study: str) -> ScoredTerms | None:
         rows = self.store.scored(method, study, self.namespaces[method])
@@ -105,9 +92,9 @@ class Measurement:
             own = counts[method] = per_list.count_signals(rows, true_terms)
             rows = self.space.merge(rows)
             true = is_true[rows["term"]]
-            tally.empty += not len(rows)
             ranked[method] = per_list.RankedTerms(rows["term"], rows["score"], self.space.count)
             own |= {"lists": 1, "true": len(true_terms), "null_lists": not len(true_terms)}
+            own["empty"] = not len(rows)
             own |= per_list.count_posteriors(rows, true)
             if method not in self.store.without_significance:
                 own |= per_list.count_significant(rows, true, len(true_terms))
@@ -120,16 +107,13 @@ class Measurement:
                 counts[other][f"rank_correlation:{one}"] = np.array([correlation, 1])
         for method, own in counts.items():
             true_scores = ranked[method].scores_of(true_terms)
-            tallies[method].add(own, true_scores[~np.isnan(true_scores)])
+            tallies[method].add(own)
+            tallies[method].true_scores.append(true_scores[~np.isnan(true_scores)])
 
     def _refuse_repeats(self, rows: ScoredTerms, method: str, study: str) -> None:
         terms = np.sort(rows["term"])
         if len(repeated := terms[1:][terms[1:] == terms[:-1]]):
-            term = list(self.store.term_number)[repeated[0]]
-            raise DataError(
-                f"{method} scores {term} twice for {study}; give "
-                "each run once, and different runs their own method names"
-            )
+            raise repeat_error(method, list(self.store.term_number)[repeated[0]], study)
 
     def _pool(self, method: str, studies: Sequence[str], tally: Tally) -> PooledCurve:
         curve = tally.start_curve()
@@ -142,10 +126,10 @@ class Measurement:
         self, method: str, studies: Sequence[str], tally: Tally
     ) -> dict[str, Iterable[tuple[Any, ...]]]:
         if not tally.lists:
-            return {"metrics": [("lists_not_run", tally.not_run, np.nan, np.nan)]}
+            return {"metrics": tally.metrics(self.options)}
         curve = self._pool(method, studies, tally)
         tables: dict[str, Iterable[tuple[Any, ...]]] = {
-            "metrics": tally.metrics(curve, self.space.levels, self.options)
+            "metrics": tally.metrics(self.options, curve, self.space.levels)
         }
         if "found" in (totals := tally.totals()):
             thresholds, found, precision = curve.points()

@@ -16,7 +16,12 @@ P_VALUE_CUTOFFS = (0.01, 0.001, 0.05, 0.1)
 
 @dataclass(frozen=True, eq=False)
 class EvaluationOptions(OptionGroup):
-    truth: tuple[Any, ...] = input_file(many=True, objects=True, help="From simulate.")
+    truth: tuple[Any, ...] = input_file(many=True, objects=True, help="From simulate, or your own.")
+    incomplete: bool = option(
+        False,
+        label="The truth holds only accepted terms",
+        help="For real experiments: is a true term, or a descendant, among the first findings?",
+    )
     results: tuple[Any, ...] = input_file(
         many=True,
         objects=True,
@@ -34,19 +39,24 @@ class EvaluationOptions(OptionGroup):
         False, help="Take a list without rows as run with no finding, not as never run."
     )
     k: tuple[int, ...] = option(
-        (5, 10, 25, 50, 75, 100),
+        (),
         minimum=1,
         maximum=1000,
         help="Count the true terms among this many top terms.",
+        default_text="5,10,25,50,75,100; 3,5 with `incomplete`",
     )
     resamples: int = option(1000, minimum=0, maximum=10_000, help="For bootstrap intervals.")
     seed: int = option(Settings.seed, minimum=0, label="Random seed", help="Fixes the resamples.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for name in ("truth", "results", "k"):
+        for name in ("truth", "results"):
             if not getattr(self, name):
                 raise UsageError(f"{named(name)} must not be empty")
+        if self.incomplete and self.index is None:
+            raise UsageError(f"{named('incomplete')} needs {named('index')}, for the descendants")
+        if self.incomplete and self.merge_identical:
+            raise UsageError(f"give {named('incomplete')} or {named('merge_identical')}, not both")
         if self.merge_identical and (self.index is None or self.background is None):
             raise UsageError(
                 f"{named('merge_identical')} needs {named('index')} "
@@ -54,6 +64,10 @@ class EvaluationOptions(OptionGroup):
             )
         if self.background is not None and not self.merge_identical:
             raise UsageError(f"{named('background')} serves only {named('merge_identical')}")
+
+    @property
+    def ks(self) -> list[int]:
+        return sorted(set(self.k or ((3, 5) if self.incomplete else (5, 10, 25, 50, 75, 100))))
 
 
 @dataclass(frozen=True)

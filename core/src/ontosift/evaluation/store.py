@@ -1,21 +1,19 @@
 """Results of any size, kept in a temporary file and read back a list at a time."""
 
-import logging
 import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import IO, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ontosift.base.errors import DataError, UsageError
+from ontosift.base.errors import UsageError
 from ontosift.base.naming import named
 from ontosift.base.progress import progress_bar
-from ontosift.evaluation.tables import FULL_TABLE_COLUMNS, PathOrFrame, name_of, read_chunks
+from ontosift.evaluation.tables import FULL_TABLE_COLUMNS, PathOrFrame, Truth, read_chunks
 from ontosift.evaluation.wholeness import FullTableCheck
+from ontosift.results.columns import BRIEF_COLUMNS
 from ontosift.results.reading import find_record
-
-log = logging.getLogger("ontosift")
 
 SCORED_TERM = np.dtype(
     [
@@ -41,12 +39,12 @@ class _Stretch(NamedTuple):
 class ResultStore:
     """The scored terms of the truth's studies. Terms are numbers; the planted ones come first."""
 
-    def __init__(self, spool: IO[bytes], truth: Mapping[str, Collection[str]]) -> None:
-        self._spool = spool
+    def __init__(self, spool: IO[bytes], truth: Truth) -> None:
+        self._spool, self.truth = spool, truth
         self._stretches: dict[str, dict[str, list[_Stretch]]] = {}  # by method and study
         self._planted_in: set[str] = set()  # namespaces
         self.term_number: dict[str, int] = {}
-        self.true_terms = {study: self._numbers(sorted(ids)) for study, ids in truth.items()}
+        self.true_terms = {study: self._numbers(sorted(ids)) for study, ids in truth.terms.items()}
         self.planted_count = len(self.term_number)
         self.without_significance: set[str] = set()
 
@@ -62,7 +60,9 @@ class ResultStore:
         studies: set[str] = set()
         check = None
         with progress_bar("Reading", "rows") as advance:
-            for chunk in read_chunks(table, ("study", "term", "score")):
+            for chunk in read_chunks(
+                table, ("study", "term", "score"), (*BRIEF_COLUMNS, *FULL_TABLE_COLUMNS)
+            ):
                 if {*FULL_TABLE_COLUMNS, "method", "namespace"} <= set(chunk):
                     check = check or FullTableCheck(table)
                     check.watch(chunk)
@@ -74,18 +74,7 @@ class ResultStore:
         for method, study, namespace in check.runs() if check else ():
             studies.add(study)
             self._keep(method, study, namespace, np.empty(0, SCORED_TERM))
-        strangers = sorted(studies - self.true_terms.keys())
-        if len(strangers) == len(studies):
-            has = f"has studies such as {strangers[0]!r}" if strangers else "has no rows"
-            raise DataError(
-                f"{name_of(table)} shares no study with the truth: it {has}, and the truth "
-                f"such as {next(iter(self.true_terms))!r}; are they from the same simulation?"
-            )
-        if strangers:
-            log.warning(
-                f"{name_of(table)}: {len(strangers):,} studies, such as {strangers[0]!r}, are not "
-                "in the truth and are left out."
-            )
+        self.truth.match(table, studies)
 
     def _add_chunk(self, chunk: pd.DataFrame, label: str) -> None:
         rows = np.zeros(len(chunk), SCORED_TERM)

@@ -1,17 +1,19 @@
 """Tables: truth and results, ontosift's or anybody's, are read a chunk at a time."""
 
 import io
+import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ontosift.base.arrays import Floats
 from ontosift.base.errors import DataError
+from ontosift.base.naming import named
 from ontosift.files.columns import MISSING, to_number
 from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
 from ontosift.files.outputs import staged_outputs
@@ -23,8 +25,9 @@ if TYPE_CHECKING:
 
 PathOrFrame = StrPath | pd.DataFrame
 
-_TEXTS = ("study", "method", "namespace", "term")
-_NUMBERS = ("score", "posterior", "signal", "signal_probability")
+log = logging.getLogger("ontosift")
+
+_TEXTS = ("study", "scenario", "method", "namespace", "term", "genes")
 # Only a full table of enrich has all of these.
 FULL_TABLE_COLUMNS = ("rank", "log10_p", "term_size", "background_size")
 _FLAGS = {
@@ -45,16 +48,52 @@ def default_label(table: PathOrFrame) -> str:
     return Path(re.sub(r"\.(gz|bz2|xz|zst)$", "", Path(table).name)).stem
 
 
-def read_truth(tables: Sequence[PathOrFrame]) -> dict[str, frozenset[str]]:
-    """Each study's true terms. A null list has none."""
+class Truth(NamedTuple):
+    terms: dict[str, frozenset[str]]  # by study; a null list has none
+    scenarios: dict[str, list[str]]  # their studies, in an order that no file's order changes
+
+    def match(self, table: PathOrFrame, studies: Collection[str]) -> None:
+        """Tell of a results table's studies that are not in the truth."""
+        strangers = sorted(set(studies) - self.terms.keys())
+        if len(strangers) == len(studies):
+            has = f"has studies such as {strangers[0]!r}" if strangers else "has no rows"
+            raise DataError(
+                f"{name_of(table)} shares no study with the truth: it {has}, and the truth "
+                f"such as {next(iter(self.terms))!r}; are they of the same lists?"
+            )
+        if strangers:
+            log.warning(
+                f"{name_of(table)}: {len(strangers):,} studies, such as {strangers[0]!r}, are not "
+                "in the truth and are left out."
+            )
+
+    def warn_not_run(self, method: str, count: int) -> None:
+        if count:
+            log.warning(
+                f"{method} was not run on {count:,} of the {len(self.terms):,} lists, which "
+                "its metrics leave out. "
+                f"If it ran and found nothing, give {named('absent_as_empty')}."
+            )
+
+
+def _numbers_in_order(name: str) -> tuple[str, str]:
+    return re.sub(r"[0-9]+", lambda number: number[0].zfill(20), name), name
+
+
+def read_truth(tables: Sequence[PathOrFrame]) -> Truth:
+    """Unless a `scenario` column says otherwise, `lu-noisy.17` belongs to `lu-noisy`."""
     truth: dict[str, frozenset[str]] = {}
+    scenario_of: dict[str, str] = {}
     for table in tables:
         found: dict[str, set[str]] = {}
-        for chunk in read_chunks(table, ("study", "term")):
+        for chunk in read_chunks(table, ("study", "term"), ("score", "scenario")):
             if "score" in chunk:
                 raise DataError(f"{name_of(table)} has scores; are truth and results swapped?")
             for study, term in zip(chunk["study"].tolist(), chunk["term"].tolist(), strict=True):
                 found.setdefault(study, set()).add(term)
+            for study, scenario in zip(chunk["study"], chunk.get("scenario", ()), strict=False):
+                if scenario and scenario_of.setdefault(study, scenario) != scenario:
+                    raise DataError(f"{name_of(table)}: {study} is in two scenarios")
         if not found:
             raise DataError(f"{name_of(table)}: the truth has no rows")
         for study, cells in found.items():
@@ -64,27 +103,46 @@ def read_truth(tables: Sequence[PathOrFrame]) -> dict[str, frozenset[str]]:
                     f"{name_of(table)}: {study} has other terms in an earlier truth table; give "
                     "each simulation of a scenario its own --first-replicate"
                 )
-    return truth
+    scenarios: dict[str, list[str]] = {}
+    for study in sorted(truth, key=_numbers_in_order):
+        scenario = scenario_of.get(study) or re.sub(r"(?<=.)\.[0-9]+$", "", study)
+        scenarios.setdefault(scenario, []).append(study)
+    return Truth(
+        truth, {name: scenarios[name] for name in sorted(scenarios, key=_numbers_in_order)}
+    )
 
 
-def read_chunks(table: PathOrFrame, required: Sequence[str]) -> Iterator[pd.DataFrame]:
-    """The columns that matter: texts as categories, numbers as floats, `significant` as flags."""
+def repeat_error(method: str, term: str, study: str) -> DataError:
+    return DataError(
+        f"{method} scores {term} twice for {study}; give "
+        "each run once, and different runs their own method names"
+    )
+
+
+def read_chunks(
+    table: PathOrFrame, required: Sequence[str], optional: Sequence[str]
+) -> Iterator[pd.DataFrame]:
+    """These columns: texts as categories, numbers as floats, `significant` as flags."""
     name = name_of(table)
-    for raw in _raw_chunks(table, required):
+    for raw in _raw_chunks(table, required, optional):
         titles = [_title(str(column)) for column in raw.columns]
         if missing := [column for column in required if column not in titles]:
             raise DataError(f"{name} has no column {missing[0]!r}; it needs {', '.join(required)}")
-        numbers = _NUMBERS + (FULL_TABLE_COLUMNS if set(FULL_TABLE_COLUMNS) <= set(titles) else ())
+        wanted = {*required, *optional}
+        if set(FULL_TABLE_COLUMNS) <= wanted and not set(FULL_TABLE_COLUMNS) <= set(titles):
+            wanted -= set(FULL_TABLE_COLUMNS)
         columns: dict[str, Any] = {}
         for title, (_, cells) in zip(titles, raw.items(), strict=True):
             if title in columns:
                 raise DataError(f"{name} has two columns named {title!r}")
+            if title not in wanted:
+                continue
             if title in _TEXTS:
-                columns[title] = _texts(cells, title == "term")
-            elif title in numbers:
-                columns[title] = _numbers(cells, f"{name}: the {title}")
+                columns[title] = _texts(cells, title in ("term", "genes"))
             elif title == "significant":
                 columns[title] = _flags(cells, name)
+            else:
+                columns[title] = _numbers(cells, f"{name}: the {title}")
         chunk = pd.DataFrame(columns, copy=False)
         if (nameless := chunk["study"] == "").any():
             if (nameless & (chunk["term"] != "")).any():
@@ -94,14 +152,16 @@ def read_chunks(table: PathOrFrame, required: Sequence[str]) -> Iterator[pd.Data
             yield chunk
 
 
-def _raw_chunks(table: PathOrFrame, required: Sequence[str]) -> Iterator[pd.DataFrame]:
+def _raw_chunks(
+    table: PathOrFrame, required: Sequence[str], optional: Sequence[str]
+) -> Iterator[pd.DataFrame]:
     if isinstance(table, pd.DataFrame):
         for start in range(0, len(table), _CHUNK_ROWS):
             yield table.iloc[start : start + _CHUNK_ROWS]
         return
     with open_bytes(table) as stream:
         if reading.is_results_header(stream.peek(1000).partition(b"\n")[0]):
-            wanted = (*_TEXTS, *_NUMBERS, "significant", *FULL_TABLE_COLUMNS)
+            wanted = ("method", "significant", *required, *optional)
             yield from reading.chunks_of(stream, table, wanted)
         else:
             yield from _chunks_of_any_table(stream, table, required)
@@ -133,7 +193,8 @@ def _chunks_of_any_table(
 
 
 def _title(cell: str) -> str:
-    return "_".join(cell.lstrip("#").lower().split())
+    title = "_".join(cell.lstrip("#").lower().split())
+    return "term" if title == "terms" else title
 
 
 def _distinct(cells: pd.Series) -> tuple[np.typing.NDArray[Any], list[str]]:

@@ -21,6 +21,7 @@ _RATIOS = {
     "signal_precision": ("true_signals", "signals"),
     "signal_recall": ("true_in_signals", "true"),
     "terms_per_signal": ("signal_terms", "signals"),
+    "repeats": ("repeated", "later_findings"),
 }
 
 Metric = tuple[str, float, float, float]  # its name, its value and its interval
@@ -28,39 +29,44 @@ Metric = tuple[str, float, float, float]  # its name, its value and its interval
 
 class Tally:
     def __init__(self) -> None:
-        self.lists = self.not_run = self.empty = 0
+        self.lists = self.not_run = 0
         self._sums: dict[str, Floats] = {}
-        self._true_scores: list[Floats] = []
+        self.true_scores: list[Floats] = []
 
-    def add(self, counts: Counts, true_scores: Floats) -> None:
+    def add(self, counts: Counts) -> None:
         """Add the next list."""
         for name, count in counts.items():
             if name not in self._sums:
                 self._sums[name] = np.zeros((MOST_GROUPS, *np.shape(count)))
             self._sums[name][self.lists % MOST_GROUPS] += count
-        self._true_scores.append(true_scores)
         self.lists += 1
 
     def totals(self) -> dict[str, Floats]:
         return {name: by_group.sum(axis=0) for name, by_group in self._sums.items()}
 
     def start_curve(self) -> PooledCurve:
-        groups = (np.arange(self.lists) % MOST_GROUPS).repeat(list(map(len, self._true_scores)))
-        return PooledCurve(np.concatenate(self._true_scores), groups, min(self.lists, MOST_GROUPS))
+        groups = (np.arange(self.lists) % MOST_GROUPS).repeat(list(map(len, self.true_scores)))
+        return PooledCurve(np.concatenate(self.true_scores), groups, min(self.lists, MOST_GROUPS))
 
     def metrics(
-        self, curve: PooledCurve, levels: Sequence[str], options: EvaluationOptions
+        self,
+        options: EvaluationOptions,
+        curve: PooledCurve | None = None,
+        levels: Sequence[str] = (),
     ) -> Iterator[Metric]:
         """Every metric that is defined, with the middle 95% of its values in resampled lists."""
-        yield "lists", self.lists, np.nan, np.nan
-        yield "lists_without_finding", self.empty, np.nan, np.nan
+        if self.lists:
+            yield "lists", self.lists, np.nan, np.nan
+            yield "lists_without_finding", self._sums["empty"].sum(), np.nan, np.nan
         yield "lists_not_run", self.not_run, np.nan, np.nan
+        if not self.lists:
+            return
         groups = min(self.lists, MOST_GROUPS)
         draws = np.random.default_rng(options.seed).multinomial(
             groups, np.full(groups, 1 / groups), options.resamples if groups > 1 else 0
         )
         weights = np.vstack([np.ones(groups), draws])
-        for name, above, below in self._fractions(weights, curve, levels, sorted(set(options.k))):
+        for name, above, below in self._fractions(weights, curve, levels, options.ks):
             if below[0]:
                 values = above[below > 0] / below[below > 0]
                 interval = (
@@ -69,12 +75,15 @@ class Tally:
                 yield name, float(values[0]), float(interval[0]), float(interval[1])
 
     def _fractions(
-        self, weights: Floats, curve: PooledCurve, levels: Sequence[str], ks: Sequence[int]
+        self, weights: Floats, curve: PooledCurve | None, levels: Sequence[str], ks: Sequence[int]
     ) -> Iterator[tuple[str, Floats, Floats]]:
         by_group = {name: each[: weights.shape[1]] for name, each in self._sums.items()}
         found = by_group.pop("found", None)
         sums = {name: weights @ each for name, each in by_group.items()}
-        yield "average_precision", curve.precision_sums(weights), sums["true"]
+        if curve:
+            yield "average_precision", curve.precision_sums(weights), sums["true"]
+        for k in ks if "labelled" in sums else ():
+            yield f"top{k}", sums[f"top{k}"], sums["labelled"]
         for metric, (above, below) in _RATIOS.items():
             if above in sums:
                 yield metric, sums[above], sums[below]
