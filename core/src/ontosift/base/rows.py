@@ -19,6 +19,14 @@ class Rows(NamedTuple):
     def sizes(self) -> Ints:
         return np.diff(self.start).astype(np.int32)
 
+    def take(self, chosen: Ints) -> "Rows":
+        """These rows, in this order."""
+        firsts = self.start.take(chosen)
+        sizes = self.start.take(chosen + 1) - firsts
+        start = np.concatenate([[0], sizes.cumsum()])
+        shifts = np.repeat(firsts - start[:-1], sizes)
+        return Rows(start, self.items.take(np.arange(start[-1]) + shifts))
+
 
 def frozen_rows(start: Offsets, items: Ints) -> Rows:
     return Rows(read_only(start), read_only(items))

@@ -18,7 +18,7 @@ RESERVED_COLUMNS = {
     *("study", "method", "namespace", "term", "name", "rank", "score", "significant"),
     *("p_value", "log10_p", "p_adjusted", "posterior", "signal", "signal_probability"),
     *("hits", "term_size", "study_size", "background_size", "fold_enrichment", "genes"),
-    *("unexplained", "effect", "direction"),
+    *("unexplained", "effect", "direction", "symbols"),
 }
 
 _Layout = TypeVar("_Layout")

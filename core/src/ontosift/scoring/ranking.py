@@ -108,20 +108,13 @@ def rank_terms(
         unexplained=called.take(places) & (signal == 0) if method.kind is Kind.FINDINGS else None,
         effect=_take(scores.effect, terms),
         direction=_take(scores.direction, terms),
-        genes=scores.genes and _take_rows(scores.genes, terms),
+        genes=scores.genes and scores.genes.take(terms),
         columns={name: column.take(terms) for name, column in scores.columns.items()},
     )
 
 
 def _take(values: NDArray[Any] | None, places: Ints | None) -> NDArray[Any] | None:
     return None if values is None or places is None else values.take(places)
-
-
-def _take_rows(rows: Rows, chosen: Ints) -> Rows:
-    sizes = rows.sizes().take(chosen)
-    start = np.concatenate([[0], sizes.cumsum()])
-    shifts = np.repeat(rows.start.take(chosen) - start[:-1], sizes)
-    return Rows(start, rows.items.take(np.arange(start[-1]) + shifts))
 
 
 def _ascending(log_p: Floats) -> NDArray[np.int64]:

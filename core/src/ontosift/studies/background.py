@@ -60,11 +60,11 @@ class PlacedList:
         """The ids that were tested, from which a report names those that nothing explains."""
         return list(compress(self.match.ids, (self.fate == int(Fate.USED)).tolist()))
 
-    def examples(self) -> dict[str, list[str]]:
+    def examples(self, most: int = _EXAMPLES) -> dict[str, list[str]]:
         """The first few ids of each status but `used`."""
         ids = self.match.ids
         return {
-            name: [ids[i][:100] for i in (self.fate == fate).nonzero()[0][:_EXAMPLES].tolist()]
+            name: [ids[i][:100] for i in (self.fate == fate).nonzero()[0][:most].tolist()]
             for fate, name in enumerate(_FATE_NAMES)
             if fate and self._tally[fate]
         }
