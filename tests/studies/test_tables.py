@@ -109,7 +109,7 @@ def test_a_table_is_its_lists_and_says_what_it_took(cli, deseq2):
         "liver.down": chosen.query("stat < 0").index,
     }
     by_hand = classic(lists=lists, background=deseq2.dropna().index)
-    pd.testing.assert_frame_equal(ontosift.results.read_results("out"), by_hand)
+    pd.testing.assert_frame_equal(ontosift.read_results("out"), by_hand)
     record = json.loads(Path("out.run.json").read_text())["table"]
     assert (record["padj_column"], record["lfc_cutoff"], record["tested"]) == ("padj", 0.5, 360)
 

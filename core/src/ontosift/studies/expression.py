@@ -49,6 +49,7 @@ class Expression:
     padj: Floats
     p: Floats | None
     lfc: Floats | None  # as log2
+    mean: Floats | None
     clusters: list[str] | None
     labels: dict[str, str | None]  # of padj, p, lfc and cluster
     from_seurat: bool
@@ -98,6 +99,7 @@ def _read(table: Table, inputs: StudyInputs, matcher: GeneMatcher) -> Expression
     raw = titled(titles, RAW_P_TITLES)
     wanted = {
         "padj": padj,
+        "mean": next(iter(titled(titles, ["basemean|logcpm|aveexpr"])), None),
         "p": raw[0] if len(raw) == 1 else None,
         "lfc": find("lfc_column", _FOLD_TITLES, _LOOSE_FOLD),
         "cluster": next(iter(titled(titles, _CLUSTER_TITLES)), None)
@@ -143,6 +145,7 @@ def _read(table: Table, inputs: StudyInputs, matcher: GeneMatcher) -> Expression
         values["padj"],
         values.get("p"),
         _as_log2(values["lfc"], cell_at(titles, used["lfc"])) if "lfc" in used else None,
+        values.get("mean"),
         clusters,
         labels,
         from_seurat=bool(titled(titles, ["pct1"])),

@@ -1,21 +1,37 @@
 """Users' genes as they were typed, before they are matched to an index."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+from ontosift.base.arrays import Floats
 
 ALL: Literal["all"] = "all"
 
 BackgroundIds = Sequence[str] | Literal["all"]
+Direction = Literal["", "up", "down"]
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    """What a table or a score file says of every tested id; NaN for no value. Ids may recur."""
+
+    ids: Sequence[str]
+    signed: Floats  # high in the list's direction; a gene has its highest
+    lfc: Floats | None = None  # log2, with the table's own sign
+    covariates: Mapping[str, Floats] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class GeneList:
-    """A named list. `scores` ranks genes for the ks test: the lowest comes first."""
+    """A named list, a ranking, or both."""
 
     name: str
     ids: Sequence[str]
     scores: Mapping[str, float] | None = None
+    measured: Measured | None = None
+    direction: Direction = ""
+    has_list: bool = True  # false for a ranking alone, from which nothing chose genes
 
 
 @dataclass(frozen=True)

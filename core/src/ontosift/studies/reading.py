@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from ontosift.base.errors import DataError, UsageError
 from ontosift.base.naming import named
 from ontosift.files.opening import StrPath
@@ -11,7 +13,7 @@ from ontosift.files.tables import cell_text
 from ontosift.index.matching import GeneMatcher
 from ontosift.scoring.settings import Statistic
 from ontosift.studies.expression import read_expression
-from ontosift.studies.gene_lists import ALL, BackgroundIds, GeneList, ListGroup, Reading
+from ontosift.studies.gene_lists import ALL, BackgroundIds, GeneList, ListGroup, Measured, Reading
 from ontosift.studies.inputs import study_name
 from ontosift.studies.list_files import read_gene_file, read_gmt
 from ontosift.studies.options import Genes, StudyInputs
@@ -60,7 +62,7 @@ def _read_one_list(inputs: StudyInputs, background: BackgroundIds, matcher: Gene
         )
     elif inputs.genes is not None:
         ids = _as_text(inputs.genes)
-    scores = None
+    scores = measured = None
     if (scored := _read_scores(inputs, matcher)) is not None:
         order = inputs.score_order
         if order is None and is_p_value_title(scored.title):
@@ -75,7 +77,9 @@ def _read_one_list(inputs: StudyInputs, background: BackgroundIds, matcher: Gene
         if not scores:
             raise DataError(f"{scored.source}: no gene has a score")
         notes += scored.notes
-    return Reading([ListGroup([GeneList(study_name(inputs), ids, scores)], background)], notes)
+        measured = Measured(list(scores), -np.array(list(scores.values())))
+    study = GeneList(study_name(inputs), ids, scores, measured, has_list=inputs.genes is not None)
+    return Reading([ListGroup([study], background)], notes)
 
 
 def _read_scores(inputs: StudyInputs, matcher: GeneMatcher) -> ScoreColumn | None:

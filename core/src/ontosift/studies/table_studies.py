@@ -8,7 +8,14 @@ from ontosift.base.arrays import Floats, Mask
 from ontosift.base.errors import DataError, UsageError
 from ontosift.base.naming import named
 from ontosift.studies.expression import Expression
-from ontosift.studies.gene_lists import BackgroundIds, GeneList, ListGroup, Reading, TableReading
+from ontosift.studies.gene_lists import (
+    BackgroundIds,
+    GeneList,
+    ListGroup,
+    Measured,
+    Reading,
+    TableReading,
+)
 from ontosift.studies.inputs import study_name
 from ontosift.studies.options import StudyInputs
 
@@ -60,6 +67,7 @@ def table_studies(
     groups = []
     for cluster, members in rows_of.items():
         rows = np.array(members)
+        measured_ids = ids[rows].tolist()
         lists = [
             GeneList(
                 ".".join(filter(None, [study_name(inputs), cluster, direction])),
@@ -67,6 +75,13 @@ def table_studies(
                 best_scores(ids[rows].tolist(), scores[direction][rows].tolist())
                 if scores
                 else None,
+                Measured(
+                    measured_ids,
+                    0.0 - _scores(table, direction)[rows],
+                    None if table.lfc is None else table.lfc[rows],
+                    {} if table.mean is None else {"expression": table.mean[rows]},
+                ),
+                direction,  # type: ignore[arg-type]
             )
             for direction, in_study in directions.items()
         ]
