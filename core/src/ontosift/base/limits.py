@@ -8,5 +8,6 @@ INDEX_SIZE = 2_000_000_000  # bytes, unpacked
 ANNOTATION_ROWS = 50_000_000  # after the choice of taxon
 DEPTH = 200  # levels of an ontology
 
-# A report describes this many lists one by one, so a run record keeps the genes of as many.
-LISTS_IN_DETAIL = 250
+# A run record keeps the genes of a run's first lists, and their rankings, for the report.
+LISTS_IN_DETAIL = 1000
+RANKINGS_IN_DETAIL = 100

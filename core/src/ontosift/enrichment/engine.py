@@ -3,11 +3,10 @@
 import logging
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
-from ontosift.base.arrays import Floats, Mask
+from ontosift.base.arrays import Mask
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.model import Index
+from ontosift.results.details import pack_background
 from ontosift.results.outcome import Outcome
 from ontosift.results.record import BackgroundRecord, UniverseRecord
 from ontosift.scoring.hookspec import Method
@@ -16,7 +15,10 @@ from ontosift.scoring.settings import Settings
 from ontosift.scoring.study import Study
 from ontosift.scoring.universe import EmptyUniverseError, Universe, build_universe
 from ontosift.studies.background import Background
+from ontosift.studies.covariates import Covariates
 from ontosift.studies.gene_lists import BackgroundIds, GeneList
+from ontosift.studies.gene_values import ValueFinder
+from ontosift.studies.options import StudyInputs
 
 log = logging.getLogger("ontosift")
 
@@ -36,7 +38,7 @@ class Analysis:
         self.background = Background(
             index, matcher, background, keep_unknown=settings.keep_unannotated
         )
-        self._matcher, self._settings = self.background.matcher, settings
+        self._settings = settings
         self.universes = self._build_universes(self.background.index, subset)
         self._runners = [
             [MethodRunner(label, method, universe, settings) for universe in self.universes]
@@ -69,44 +71,56 @@ class Analysis:
             log.warning(f"Skipped: {skipped}.")
         return universes
 
-    def run(self, gene_lists: Sequence[GeneList]) -> list[Outcome]:
-        outcomes = [Outcome(each.name, self.background.place(each), []) for each in gene_lists]
-        scores = [self._gene_scores(gene_list) for gene_list in gene_lists]
-        studies = [
-            [
-                self._study(universe, outcome, gene_scores)
-                for outcome, gene_scores in zip(outcomes, scores, strict=True)
-            ]
-            for universe in self.universes
-        ]
+    def answer(self, outcomes: Sequence[Outcome]) -> None:
+        """Add every method's answers."""
+        studies = [[self._study(u, outcome) for outcome in outcomes] for u in self.universes]
         for runners in self._runners:
             for runner, in_universe in zip(runners, studies, strict=True):
                 for outcome, answer in zip(outcomes, runner.run(in_universe), strict=True):
                     outcome.answers.append(answer)
-        return outcomes
 
-    def _gene_scores(self, gene_list: GeneList) -> Floats | None:
-        """A score for each gene of the index: the best of its ids', and last if it has none."""
-        if gene_list.scores is None:
-            return None
-        genes = self._matcher.match(list(gene_list.scores)).genes
-        scores = np.full(len(self.background.mask) + 1, np.inf)
-        np.fmin.at(scores, genes, np.fromiter(gene_list.scores.values(), np.float64))
-        return scores[:-1]
-
-    def _study(self, universe: Universe, outcome: Outcome, scores: Floats | None) -> Study:
-        genes = universe.index_genes
-        mask = outcome.genes.position.take(genes) >= 0
-        ranked = None if scores is None else scores[genes]
-        return Study(universe, mask, ranked, outcome.name, alpha=self._settings.alpha)
+    def _study(self, universe: Universe, outcome: Outcome) -> Study:
+        genes, values = universe.index_genes, outcome.values
+        study = Study(
+            universe,
+            mask=outcome.genes.position.take(genes) >= 0,
+            name=outcome.name,
+            signed=None if values.signed is None else values.signed.take(genes),
+            direction=outcome.gene_list.direction,
+            covariates={name: each.take(genes) for name, each in values.covariates.items()},
+            has_list=outcome.gene_list.has_list,
+            alpha=self._settings.alpha,
+        )
+        return study.as_ranking() if self._settings.statistic == "ks" else study
 
     def describe(self) -> BackgroundRecord:
         universes = {
             universe.namespace: UniverseRecord(genes=universe.gene_count, terms=universe.term_count)
             for universe in self.universes
         }
-        record = BackgroundRecord(genes=self.background.counts["genes"], universes=universes)
+        genes, members = self.background.counts["genes"], pack_background(self.background.mask)
+        record = BackgroundRecord(genes=genes, universes=universes, members=members)
         if own := self.background.own_ids():
             record.ids, record.status = len(own.fate), own.counts()
             record.matched_by, record.examples = own.matched_by(), own.examples()
         return record
+
+
+class ListScorer:
+    """Scores the lists of one input that share a background."""
+
+    def __init__(
+        self, analysis: Analysis, covariates: Covariates | bool, inputs: StudyInputs
+    ) -> None:
+        self.analysis = analysis
+        self._finder = ValueFinder(analysis.background, covariates)
+        self._lists_were_given = inputs.genes is not StudyInputs.genes
+
+    def score(self, gene_lists: Sequence[GeneList]) -> list[Outcome]:
+        background, given = self.analysis.background, self._lists_were_given
+        outcomes = [
+            Outcome(each, background, background.place(each), self._finder.values(each), given, [])
+            for each in gene_lists
+        ]
+        self.analysis.answer(outcomes)
+        return outcomes

@@ -9,7 +9,7 @@ from ontosift.base.naming import named
 from ontosift.enrichment.options import FlaggedMethods, RunOptions
 from ontosift.files.opening import StrPath
 from ontosift.index.options import Sources
-from ontosift.results.columns import BRIEF_COLUMNS, COLUMNS
+from ontosift.results.columns import BRIEF_COLUMNS, full_columns
 from ontosift.scoring.choice import MethodChoice, choose_methods
 from ontosift.scoring.hookspec import Method
 from ontosift.scoring.settings import Settings
@@ -37,7 +37,7 @@ class Request:
     @property
     def columns(self) -> tuple[str, ...]:
         declared = (column.name for method in self.methods.values() for column in method.columns)
-        return BRIEF_COLUMNS if self.run.brief else (*COLUMNS, *dict.fromkeys(declared))
+        return BRIEF_COLUMNS if self.run.brief else full_columns(declared)
 
     def files(self) -> dict[str, StrPath]:
         """The files to read, by their option's name."""

@@ -10,16 +10,16 @@ import numba
 import numpy as np
 
 from ontosift import __version__
-from ontosift.base.limits import LISTS_IN_DETAIL
 from ontosift.base.progress import progress_bar
 from ontosift.base.workers import map_in_order
-from ontosift.enrichment.engine import Analysis
+from ontosift.enrichment.engine import Analysis, ListScorer
 from ontosift.enrichment.request import Request
 from ontosift.enrichment.totals import Totals
 from ontosift.files.opening import check_exists, describe_file
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.subsets import subset_mask
 from ontosift.results.columns import BRIEF_COLUMNS
+from ontosift.results.details import numbering_of
 from ontosift.results.mapping import MAPPING_HEADER, format_mapping
 from ontosift.results.model import Results
 from ontosift.results.options import ResultStreams
@@ -34,6 +34,7 @@ from ontosift.results.record import (
 from ontosift.results.writing import format_header, format_rows
 from ontosift.scoring.plugins import method_owner
 from ontosift.scoring.ranking import correction_for
+from ontosift.studies.covariates import choose_covariates
 from ontosift.studies.gene_lists import BackgroundIds, GeneList, Reading
 from ontosift.studies.options import StudyInputs
 from ontosift.studies.reading import read_studies
@@ -66,7 +67,7 @@ class Enrichment:
         `inputs` take the place of the request's.
         """
         request = replace(self._request, inputs=inputs or self._request.inputs)
-        reading = self.read(request.inputs)
+        reading, groups = self.read(request.inputs)
         record, totals = self._new_record(request, reading), Totals(self.index)
         writer = RecordWriter(streams.record, record, keep_studies=keep == np.inf)
         columns = request.columns
@@ -74,14 +75,14 @@ class Enrichment:
         _write(streams.mapping, [MAPPING_HEADER])
         kept: list[Results] = []
         with progress_bar("Scoring", "lists") as advance:
-            for number, group in enumerate(reading.groups):
-                analysis = self.analysis(group.background)
+            for number, (lists, scorer) in enumerate(groups):
+                analysis = scorer.analysis
                 record.backgrounds.append(analysis.describe())
                 work = _ChunkWork(
-                    analysis, number, columns, keep, bool(streams.table), bool(streams.mapping)
+                    scorer, number, columns, keep, bool(streams.table), bool(streams.mapping)
                 )
-                lists = map(totals.admit, group.lists)
-                chunks = _chunks(lists, totals.counts["studies"], request.run.threads)
+                admitted = map(totals.admit, lists)
+                chunks = _chunks(admitted, totals.counts["studies"], request.run.threads)
                 for chunk in map_in_order(work, chunks, request.run.threads):
                     _write(streams.table, chunk.rows)
                     _write(streams.mapping, chunk.mappings)
@@ -98,10 +99,19 @@ class Enrichment:
         writer.finish()
         return replace(Results.joined(columns, kept), record=record)
 
-    def read(self, inputs: StudyInputs) -> Reading:
-        return read_studies(inputs, self._matcher, self._request.settings.statistic)
+    def read(
+        self, inputs: StudyInputs
+    ) -> tuple[Reading, Iterator[tuple[Iterable[GeneList], ListScorer]]]:
+        """How the inputs are understood, and their lists with all that it takes to score them."""
+        reading = read_studies(inputs, self._matcher, self._request.settings.statistic)
+        covariates, notes = choose_covariates(inputs, reading, self._request.methods, self._matcher)
+        groups = (
+            (group.lists, ListScorer(self._analysis(group.background), covariates, inputs))
+            for group in reading.groups
+        )
+        return replace(reading, notes=[*reading.notes, *notes]), groups
 
-    def analysis(self, background: BackgroundIds) -> Analysis:
+    def _analysis(self, background: BackgroundIds) -> Analysis:
         if self._last is None or self._last[0] != background:
             methods, settings = self._request.methods, self._request.settings
             made = Analysis(self.index, self._matcher, background, methods, settings, self._subset)
@@ -129,12 +139,17 @@ class Enrichment:
                     options=asdict(method),
                     correction=correction_for(method, request.settings),
                     citation=method.citation,
+                    sentence=method.sentence,
+                    effect=method.effect,
+                    columns={column.name: column.help for column in method.columns},
                 )
                 for label, method in request.methods.items()
             },
             inputs={role: describe_file(path) for role, path in files.items()},
             index=self.index.provenance,
             table=reading.table,
+            notes=list(reading.notes),
+            gene_numbering=numbering_of(self.index),
             studies=[],
             backgrounds=[],
         )
@@ -168,7 +183,7 @@ class _Chunk:
 
 @dataclass(frozen=True)
 class _ChunkWork:
-    analysis: Analysis
+    scorer: ListScorer
     background_number: int
     columns: Sequence[str]
     keep: float
@@ -177,17 +192,16 @@ class _ChunkWork:
 
     def __call__(self, numbered: tuple[int, Sequence[GeneList]]) -> _Chunk:
         chunk, (first, gene_lists) = _Chunk(), numbered
-        for number, outcome in enumerate(self.analysis.run(gene_lists), first):
+        for number, outcome in enumerate(self.scorer.score(gene_lists), first):
             parts = list(outcome.results(self.columns))
             if self.with_rows:
                 chunk.rows.append(b"".join(map(format_rows, parts)))
             if number < self.keep:
                 chunk.kept.append(Results.joined(self.columns, parts))
             if self.with_mappings:
-                index = self.analysis.background.index
+                index = outcome.background.index
                 chunk.mappings.append(format_mapping(outcome.name, outcome.genes, index))
-            with_ids = number < LISTS_IN_DETAIL and self.columns != BRIEF_COLUMNS
-            study = outcome.describe(self.background_number, with_ids)
+            study = outcome.describe(number, self.background_number, self.columns == BRIEF_COLUMNS)
             chunk.studies.append((study, list(_warnings(outcome))))
         return chunk
 

@@ -26,6 +26,7 @@ class Totals:
         self._names: set[str] = set()
         self._first_ids: Sequence[str] = ()
         self._examples: dict[str, list[str]] = {}
+        self._warnings: list[str] = []  # the first ones
         self._warning_count = 0
 
     def admit(self, gene_list: GeneList) -> GeneList:
@@ -46,10 +47,11 @@ class Totals:
         self._examples = study.examples | self._examples
         for warning in warnings[: max(0, _WARNINGS_SHOWN - self._warning_count)]:
             log.warning(warning)
+            self._warnings.append(warning)
         self._warning_count += len(warnings)
 
     def conclude(self, reading: Reading, backgrounds: Sequence[BackgroundRecord]) -> list[str]:
-        """Tell the totals, and return the warnings that bear on the whole run."""
+        """Tell the totals, and return the run's warnings."""
         counts = self.counts
         what = "the study" if counts["studies"] == 1 else "the lists"
         known = counts["ids"] - counts["unknown"] - counts["spreadsheet_damage"]
@@ -57,7 +59,9 @@ class Totals:
         if not reading.table or reading.table.background != "tested genes":
             check_known(self._index, what, known, counts["ids"], self._first_ids)
         if self._warning_count > _WARNINGS_SHOWN:
-            log.warning(f"{self._warning_count - _WARNINGS_SHOWN:,} more warnings are not shown.")
+            more = self._warning_count - _WARNINGS_SHOWN
+            self._warnings.append(f"{more:,} more warnings are not shown.")
+            log.warning(self._warnings[-1])
         for note in reading.notes:
             log.info(note)
         given = [each for each in backgrounds if each.status]
@@ -73,4 +77,4 @@ class Totals:
         warnings = list(filter(None, (case_warning(self._index, each) for each in ways)))[:1]
         for warning in warnings:
             log.warning(warning)
-        return warnings
+        return warnings + self._warnings

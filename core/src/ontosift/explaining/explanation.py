@@ -63,15 +63,15 @@ def explain(
 
 def _in_each_list(request: Request, term: int, study: str | None) -> Iterator[str]:
     enrichment, names = Enrichment(request), []
-    for group in enrichment.read(request.inputs).groups:
-        analysis = enrichment.analysis(group.background)
-        explainer = _Explainer(analysis.background.index, term, request.methods, request.settings)
-        for gene_list in group.lists:
+    for lists, scorer in enrichment.read(request.inputs)[1]:
+        background = scorer.analysis.background
+        explainer = _Explainer(background.index, term, request.methods, request.settings)
+        for gene_list in lists:
             names.append(gene_list.name)
             if study in (None, gene_list.name):
-                [outcome] = analysis.run([gene_list])
+                [outcome] = scorer.score([gene_list])
                 _check_species(enrichment.index, outcome)
-                yield from explainer.lines(outcome, analysis.background.mask)
+                yield from explainer.lines(outcome, background.mask)
     if study is not None and study not in names:
         raise UsageError(f"no list is named {study!r}; the first are {', '.join(names[:5])}")
 

@@ -1,5 +1,6 @@
 """The results table's columns: one schema for every method."""
 
+from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
@@ -29,6 +30,10 @@ class ResultRow(NamedTuple):
     background_size: int
     fold_enrichment: float | None
     genes: tuple[str, ...]
+    direction: str
+    effect: float | None
+    unexplained: bool | None
+    symbols: tuple[str, ...]
 
     @property
     def label(self) -> str:
@@ -51,6 +56,7 @@ class ColumnType(Enum):
     TEXT = str, "str"
     LIST = tuple, "str"
     FLAG = bool, "bool"
+    OPTIONAL_FLAG = bool, "boolean"
     COUNT = int, "Int64"
     NUMBER = float, "float64"
 
@@ -62,6 +68,7 @@ _TYPE_OF_HINT = {
     str: ColumnType.TEXT,
     tuple[str, ...]: ColumnType.LIST,
     bool: ColumnType.FLAG,
+    bool | None: ColumnType.OPTIONAL_FLAG,
     int: ColumnType.COUNT,
     int | None: ColumnType.COUNT,
 }
@@ -69,11 +76,17 @@ _HINTS = ResultRow.__annotations__
 _TYPES = {name: _TYPE_OF_HINT.get(hint, ColumnType.NUMBER) for name, hint in _HINTS.items()}
 
 COLUMNS = ResultRow._fields
+FORMAT_1_COLUMNS = COLUMNS[: COLUMNS.index("direction")]
 BRIEF_COLUMNS = (
     *("study", "method", "namespace", "term", "score", "significant"),
     *("posterior", "signal", "signal_probability"),
 )
 ALWAYS_FILLED = [name for name, hint in _HINTS.items() if hint in (int, float, bool)]
+
+
+def full_columns(declared: Iterable[str]) -> tuple[str, ...]:
+    """The header of a full table. The methods' own columns stand before the long last one."""
+    return *COLUMNS[:-1], *dict.fromkeys(declared), COLUMNS[-1]
 
 
 def type_of(column: str) -> ColumnType:

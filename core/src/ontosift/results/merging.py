@@ -69,7 +69,9 @@ def _join_records(
 ) -> RunRecord:
     """One record with every study. What belongs to one job, such as its inputs, is in `parts`."""
     first = read_record(paths[0])
-    opening = {key: getattr(first, key) for key in ("format", "versions", *_MUST_AGREE)}
+    opening = {
+        key: getattr(first, key) for key in ("format", "versions", "gene_numbering", *_MUST_AGREE)
+    }
     totals: Counter[str] = Counter()
     merged = RunRecord(**opening, studies=[], backgrounds=[], totals=totals)
     writer = RecordWriter(stream, merged, keep_studies)
@@ -83,8 +85,9 @@ def _join_records(
                     f"{source_of[study.name]} and {path} both have a list named "
                     f"{study.name!r}; give each list a name of its own"
                 )
+            moved = replace(study, background=study.background + len(merged.backgrounds))
+            writer.add_study(moved.as_number(len(source_of)))
             source_of[study.name] = path
-            writer.add_study(replace(study, background=study.background + len(merged.backgrounds)))
         merged.backgrounds += record.backgrounds
         totals.update(record.totals)
         own = {key: getattr(record, key) for key in JobRecord.__struct_fields__}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -78,9 +77,9 @@ class Results:
         for name in frame.columns:
             cells = frame[name]
             if type_of(name) is ColumnType.TEXT:
-                columns[name] = TextColumn.of(cells.tolist())
+                columns[name] = TextColumn.of(cells.fillna("").astype(str).tolist())
             elif type_of(name) is ColumnType.LIST:
-                lists = [cell.split(GENE_SEPARATOR) if cell else () for cell in cells]
+                lists = [cell.split(GENE_SEPARATOR) if cell else () for cell in cells.fillna("")]
                 columns[name] = ListColumn.of(lists)
             else:
                 columns[name] = cells.to_numpy(np.float64, na_value=np.nan)
@@ -114,7 +113,7 @@ class Results:
         cells = [column] * self.row_count if isinstance(column, str | float) else column.tolist()
         if kind is ColumnType.TEXT:
             return cells
-        return [None if math.isnan(cell) else kind.python_type(cell) for cell in cells]
+        return [None if cell != cell else kind.python_type(cell) for cell in cells]
 
     def __repr__(self) -> str:
         return f"<Results: {self.row_count:,} rows>"

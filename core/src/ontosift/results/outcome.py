@@ -2,21 +2,35 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ontosift.base.arrays import Floats, Ints
+from ontosift.base.limits import LISTS_IN_DETAIL, RANKINGS_IN_DETAIL
 from ontosift.base.rows import Rows
 from ontosift.results.columns import BRIEF_COLUMNS, COLUMNS
+from ontosift.results.details import pack_details
 from ontosift.results.kernels.text import Texts, names_by_term
 from ontosift.results.model import Column, ListColumn, Results, TextColumn
 from ontosift.results.record import AnswerRecord, StudyRecord
+from ontosift.scoring.leading_edge import depths, leading_edges
 from ontosift.scoring.ranking import Ranking
 from ontosift.scoring.runner import Answer
 from ontosift.scoring.study import Study
 from ontosift.scoring.universe import Universe
-from ontosift.studies.background import PlacedList
+from ontosift.studies.background import Background, Fate, PlacedList
+from ontosift.studies.gene_lists import GeneList
+from ontosift.studies.gene_values import GeneValues
 
+_FIRST_ROWS, _REJECTED_IDS = 5, 200
+# By the study's direction: the words for against it, neither, and with it.
+_DIRECTIONS = {
+    "up": Texts(["down", "", "up"]),
+    "down": Texts(["up", "", "down"]),
+    "": Texts(["bottom", "", "top"]),
+}
 _ids_and_names: WeakKeyDictionary[Universe, tuple[Texts, Texts]] = WeakKeyDictionary()
 
 
@@ -24,14 +38,20 @@ _ids_and_names: WeakKeyDictionary[Universe, tuple[Texts, Texts]] = WeakKeyDictio
 class Outcome:
     """All that was found for one list, in the order of methods, then namespaces."""
 
-    name: str
+    gene_list: GeneList
+    background: Background
     genes: PlacedList
+    values: GeneValues
+    list_was_given: bool  # beside the ranking, if there is one; a table's cutoff is no such list
     answers: list[Answer]
+
+    @property
+    def name(self) -> str:
+        return self.gene_list.name
 
     def results(self, names: Sequence[str] = COLUMNS) -> Iterator[Results]:
         """Each answer's rows. A brief table marks an answer without any by a row with no term."""
         brief = names == BRIEF_COLUMNS
-        spellings = Texts([] if brief else self.genes.match.ids)
         for answer in self.answers:
             study, ranking = answer.study, answer.ranking
             columns: dict[str, Column] = dict.fromkeys(names, np.nan)
@@ -40,38 +60,103 @@ class Outcome:
             if ranking is not None and len(ranking.terms):
                 columns |= _score_columns(study.universe, ranking)
                 if not brief:
-                    columns |= _count_columns(study, ranking)
-                    columns["genes"] = ListColumn(self._places(study, ranking), spellings)
+                    columns |= _test_columns(study.universe, ranking)
+                    columns |= self._gene_columns(study, ranking)
                 yield Results(len(ranking.terms), columns)
             elif brief:
                 yield Results(1, columns | {"term": "", "significant": 0.0})
 
-    def _places(self, study: Study, ranking: Ranking) -> Rows:
-        """Where the list names each row's study genes."""
+    def _gene_columns(self, study: Study, ranking: Ranking) -> dict[str, Column]:
+        """A list's rows count its genes in the term; a ranking's, those that lead the term."""
+        genes, effect, direction = ranking.genes, ranking.effect, ranking.direction
+        columns: dict[str, Column] = {"direction": study.direction}
+        if study.scores is not None:
+            if genes is None or effect is None:
+                edges = leading_edges(study, ranking.terms)
+                genes = genes or edges.genes
+                effect = edges.distance if effect is None else effect
+            direction = np.sign(genes.sizes()) if direction is None else direction
+        if direction is not None and (study.direction or study.scores is not None):
+            columns["direction"] = TextColumn(direction + 1, _DIRECTIONS[study.direction])
+        if effect is not None:
+            columns["effect"] = effect
+        if self._counts_leading_genes(study):
+            assert genes is not None and direction is not None
+            columns |= _count_columns(
+                study, ranking, genes.sizes(), depths(study, genes, direction)
+            )
+        else:
+            genes = ranking.genes if study.scores is None else None
+            columns |= _count_columns(study, ranking, study.hits.take(ranking.terms), study.size)
+        named = self._listed(study, ranking) if genes is None else self._any(study.universe, genes)
+        return columns | dict(zip(("genes", "symbols"), named, strict=True))
+
+    def _counts_leading_genes(self, study: Study) -> bool:
+        return study.scores is not None and not self.list_was_given
+
+    def _listed(self, study: Study, ranking: Ranking) -> tuple[ListColumn, ListColumn]:
+        """Each row's study genes, as the list names them and by their symbols."""
         universe, genes = study.universe, study.genes
         places = self.genes.position.take(universe.index_genes.take(genes))
-        return Rows(*names_by_term(universe.gene_terms, genes, places, ranking.terms, study.hits))
+        rows = Rows(*names_by_term(universe.gene_terms, genes, places, ranking.terms, study.hits))
+        return ListColumn(rows, self._list_texts[0]), ListColumn(rows, self._list_texts[1])
 
-    def describe(self, background: int, with_ids: bool) -> StudyRecord:
-        return StudyRecord(
+    @cached_property
+    def _list_texts(self) -> tuple[Texts, Texts]:
+        match = self.genes.match
+        return Texts(match.ids), Texts(self._symbols(match.genes))
+
+    def _any(self, universe: Universe, genes: Rows) -> tuple[ListColumn, ListColumn]:
+        """Genes of the universe, by the user's id if there is one, and by their symbols."""
+        used = np.bincount(genes.items, minlength=universe.gene_count) > 0
+        rows = Rows(genes.start, (used.cumsum(dtype=np.int32) - 1).take(genes.items))
+        numbers = universe.index_genes[used]
+        symbols = self._symbols(numbers)
+        places, ids = self.genes.position, self.genes.match.ids
+        if self.values.row is not None:
+            places, ids = self.values.row, self.values.ids
+        pairs = zip(places.take(numbers).tolist(), symbols, strict=True)
+        spelled = [ids[place] if place >= 0 else symbol for place, symbol in pairs]
+        return ListColumn(rows, Texts(spelled)), ListColumn(rows, Texts(symbols))
+
+    def _symbols(self, genes: Ints) -> list[str]:
+        return list(map(self.background.index.genes.__getitem__, genes.tolist()))
+
+    def describe(self, number: int, background: int, brief: bool) -> StudyRecord:
+        """`number` is the study's place in the run, and `background` its background's."""
+        placed, in_detail = self.genes, number < LISTS_IN_DETAIL and not brief
+        record = StudyRecord(
             name=self.name,
             background=background,
-            genes=self.genes.counts(),
-            matched_by=self.genes.matched_by(),
-            examples=self.genes.examples(),
-            used_ids=self.genes.used_ids() if with_ids else None,
-            results=list(map(_describe_answer, self.answers)),
+            genes=placed.counts(),
+            matched_by=placed.matched_by(),
+            examples=placed.examples(_REJECTED_IDS) if in_detail else placed.examples(),
+            direction=self.gene_list.direction,
+            results=[self._describe_answer(answer, brief) for answer in self.answers],
         )
+        if in_detail:
+            used = placed.match.genes[placed.fate == int(Fate.USED)]
+            ranked = self.background.mask if number < RANKINGS_IN_DETAIL else None
+            record.used_ids = placed.used_ids()
+            record.details = pack_details(used, self.values, ranked)
+        return record
 
-
-def _describe_answer(answer: Answer) -> AnswerRecord:
-    return AnswerRecord(
-        method=answer.method,
-        namespace=answer.study.universe.namespace,
-        study_size=answer.study.size,
-        significant=int(np.count_nonzero(answer.ranking.significant)) if answer.ranking else 0,
-        diagnostics=dict(answer.diagnostics),
-    )
+    def _describe_answer(self, answer: Answer, brief: bool) -> AnswerRecord:
+        study, ranking = answer.study, answer.ranking
+        record = AnswerRecord(
+            method=answer.method,
+            namespace=study.universe.namespace,
+            study_size=study.size,
+            significant=int(np.count_nonzero(ranking.significant)) if ranking else 0,
+            ranked=self._counts_leading_genes(study),
+            diagnostics=dict(answer.diagnostics),
+            warnings=list(answer.warnings),
+        )
+        if ranking and not brief:
+            first = (each[:_FIRST_ROWS].tolist() for each in (ranking.terms, ranking.p_adjusted))
+            ids = study.universe.term_ids
+            record.first_rows = {ids[term]: p for term, p in zip(*first, strict=True)}
+        return record
 
 
 def _term_texts(universe: Universe) -> tuple[Texts, Texts]:
@@ -81,32 +166,44 @@ def _term_texts(universe: Universe) -> tuple[Texts, Texts]:
 
 
 def _score_columns(universe: Universe, ranking: Ranking) -> dict[str, Column]:
-    columns: dict[str, Column] = {
-        "term": TextColumn(ranking.terms, _term_texts(universe)[0]),
-        "score": ranking.score,
-        "significant": ranking.significant,
-    }
-    if ranking.signal is not None:
-        columns["signal"] = np.where(ranking.signal, ranking.signal, np.nan)
-    optional = {"posterior": ranking.posterior, "signal_probability": ranking.signal_probability}
-    return columns | {name: values for name, values in optional.items() if values is not None}
+    """The columns of a brief table."""
+    signal = ranking.signal
+    return _present(
+        term=TextColumn(ranking.terms, _term_texts(universe)[0]),
+        score=ranking.score,
+        significant=ranking.significant,
+        posterior=ranking.posterior,
+        signal=None if signal is None else np.where(signal, signal, np.nan),
+        signal_probability=ranking.signal_probability,
+    )
 
 
-def _count_columns(study: Study, ranking: Ranking) -> dict[str, Column]:
+def _test_columns(universe: Universe, ranking: Ranking) -> dict[str, Column]:
+    return _present(
+        name=TextColumn(ranking.terms, _term_texts(universe)[1]),
+        rank=ranking.rank,
+        p_value=ranking.p_value,
+        log10_p=ranking.log10_p,
+        p_adjusted=ranking.p_adjusted,
+        unexplained=ranking.unexplained,
+        **ranking.columns,
+    )
+
+
+def _count_columns(
+    study: Study, ranking: Ranking, hits: Ints, size: Floats | int
+) -> dict[str, Column]:
     universe = study.universe
     sizes = universe.term_sizes.take(ranking.terms)
-    columns: dict[str, Column] = {
-        "name": TextColumn(ranking.terms, _term_texts(universe)[1]),
-        "rank": ranking.rank,
-        "p_value": ranking.p_value,
-        "log10_p": ranking.log10_p,
-        "p_adjusted": ranking.p_adjusted,
+    size = np.where(size, size, np.nan)
+    return {
+        "hits": hits,
         "term_size": sizes,
+        "study_size": np.broadcast_to(size, len(hits)),
         "background_size": float(universe.gene_count),
-        **ranking.columns,
+        "fold_enrichment": hits * (universe.gene_count / size) / sizes,
     }
-    if study.size:  # scores alone have no study genes
-        hits = study.hits.take(ranking.terms)
-        fold = hits * (universe.gene_count / study.size) / sizes
-        columns |= {"hits": hits, "study_size": float(study.size), "fold_enrichment": fold}
-    return columns
+
+
+def _present(**columns: Column | None) -> dict[str, Column]:
+    return {name: column for name, column in columns.items() if column is not None}

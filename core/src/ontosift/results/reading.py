@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import math
 import os
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -13,7 +14,14 @@ from ontosift.base import limits
 from ontosift.base.errors import DataError
 from ontosift.base.naming import named
 from ontosift.files.opening import StrPath, open_bytes
-from ontosift.results.columns import ALWAYS_FILLED, BRIEF_COLUMNS, COLUMNS, ColumnType, type_of
+from ontosift.results.columns import (
+    ALWAYS_FILLED,
+    BRIEF_COLUMNS,
+    COLUMNS,
+    FORMAT_1_COLUMNS,
+    full_columns,
+    type_of,
+)
 from ontosift.results.model import Results
 from ontosift.results.options import record_path_for
 from ontosift.results.record import RunRecord, read_record, record_from_dict
@@ -22,7 +30,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _CHUNK_BYTES = 16_000_000
-_DTYPE_AS_READ = {"str": "category", "bool": "category", "Int64": "float64", "float64": "float64"}
+_DTYPE_AS_READ = {"str": "category", "bool": "category", "boolean": "category"}
 LONGEST_HEADER = 10_000
 # A spreadsheet quotes the cells that hold a comma or a quote.
 _QUOTED = re.compile(r'"((?=.*[,"].*")(?:[^"]|"")*)"')
@@ -48,12 +56,54 @@ def load_results(
     saved = isinstance(results, str | os.PathLike)
     frame = read_results(results) if isinstance(results, str | os.PathLike) else results
     source = str(results) if saved else "the DataFrame"
-    if missing := [name for name in COLUMNS if name not in frame.columns]:
+    if missing := [name for name in FORMAT_1_COLUMNS if name not in frame.columns]:
         if set(frame.columns) == set(BRIEF_COLUMNS):
             mend = f"run enrich without {named('brief')}"
             raise DataError(f"{source} has no names, counts or genes; {mend}")
         raise _not_results(source, missing[0])
-    return Results.from_frame(frame[list(COLUMNS)], find_record(results, record))
+    found = find_record(results, record)
+    if found:
+        _check_record_fits(frame, found)
+    added: dict[str, Any] = {"direction": "", "symbols": frame["genes"]}
+    added |= dict.fromkeys(["effect", "unexplained"], math.nan)
+    frame = frame.assign(**{name: value for name, value in added.items() if name not in frame})
+    frame["direction"] = frame["direction"].replace("NA", "")  # R's word for an empty column
+    declared = (name for each in (found.methods.values() if found else ()) for name in each.columns)
+    return Results.from_frame(
+        frame[list(full_columns(filter(frame.__contains__, declared)))], found
+    )
+
+
+def _check_record_fits(frame: pd.DataFrame, record: RunRecord) -> None:
+    """Rows may have been filtered out, but each that is left must be of this record's run."""
+    answers = {
+        (study.name, answer.method, answer.namespace): (answer, study.background)
+        for study in record.studies
+        for answer in study.results
+    }
+    names = ["term", "rank", "significant", "p_adjusted", "study_size", "background_size"]
+    cells = {name: frame[name].to_numpy() for name in names}
+    blocks: Any = frame.groupby(["study", "method", "namespace"], sort=False).indices
+    for key, places in blocks.items():
+        if key not in answers:
+            raise _other_run(f"the results have {', '.join(key)}, but the run record has not")
+        answer, background = answers[key]
+        term, rank, significant, p, size, total = (cells[name][places] for name in names)
+        fits = [
+            total[0] == record.backgrounds[background].universes[answer.namespace].genes,
+            answer.ranked or not answer.study_size or size[0] == answer.study_size,
+            significant.sum() <= answer.significant,
+        ]
+        for own_rank, (own_term, own_p) in enumerate(answer.first_rows.items(), 1):
+            for row in (rank == own_rank).nonzero()[0]:
+                near = math.isclose(p[row], own_p, rel_tol=0.01, abs_tol=1e-6)  # Excel rounds
+                fits.append(term[row] == own_term and near)
+        if not all(fits):
+            raise _other_run(f"the rows of {', '.join(key)} differ from those in the run record")
+
+
+def _other_run(cause: str) -> DataError:
+    return DataError(f"{cause}; give the record of the same run")
 
 
 def find_record(
@@ -96,7 +146,7 @@ def chunks_of(stream: IO[bytes], path: StrPath, wanted: Collection[str]) -> Iter
         raise _not_results(path, missing[0])
     places = {titles.index(name): name for name in wanted or titles if name in titles}
     known = {place: type_of(name) for place, name in places.items() if name in COLUMNS}
-    dtypes = {place: _DTYPE_AS_READ[kind.dtype] for place, kind in known.items()}
+    dtypes = {place: _DTYPE_AS_READ.get(kind.dtype, "float64") for place, kind in known.items()}
     # Only a number can be missing: NA is a name. Joined tables repeat their header.
     numbers = [place for place in places if dtypes.get(place) != "category"]
     # With a title among its cells, pandas takes no column of names such as 007 for numbers.
@@ -132,7 +182,7 @@ def _checked(chunk: pd.DataFrame, path: StrPath) -> pd.DataFrame:
     if no_row.any():
         chunk = chunk[~no_row].copy()
     for name in chunk.columns:
-        if type_of(name) is ColumnType.FLAG:
+        if type_of(name).python_type is bool:
             flags = {
                 text: {"true": 1.0, "false": 0.0}.get(text.lower(), float("nan"))
                 for text in chunk[name].cat.categories

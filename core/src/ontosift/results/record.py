@@ -5,14 +5,16 @@ from collections.abc import Mapping
 from typing import IO, Any
 
 import msgspec
+from msgspec.structs import replace
 
 from ontosift.base.errors import DataError
+from ontosift.base.limits import LISTS_IN_DETAIL, RANKINGS_IN_DETAIL
 from ontosift.files.opening import StrPath, open_text
 from ontosift.scoring.hookspec import Citation, Kind
 from ontosift.scoring.settings import Settings
 from ontosift.studies.gene_lists import TableReading
 
-RECORD_FORMAT = 1
+RECORD_FORMAT = 2
 
 
 class _Entry(msgspec.Struct, kw_only=True, omit_defaults=True):
@@ -28,6 +30,9 @@ class MethodRecord(_Entry, kw_only=True):
     options: dict[str, Any]
     correction: str
     citation: Citation
+    sentence: str = ""
+    effect: str = ""  # what its column `effect` measures, if not the engine's default
+    columns: dict[str, str] = {}  # its own, with their meaning
 
 
 class AnswerRecord(_Entry, kw_only=True):
@@ -37,7 +42,19 @@ class AnswerRecord(_Entry, kw_only=True):
     namespace: str
     study_size: int
     significant: int
+    ranked: bool = False  # it tested the ranking, so its rows' counts are of their leading genes
+    first_rows: dict[str, float] = {}  # p_adjusted by term: they tie a table to its record
     diagnostics: dict[str, Any] = {}
+    warnings: list[str] = []
+
+
+class GeneDetails(_Entry, kw_only=True):
+    """Packed arrays, which `details.py` writes and reads."""
+
+    genes: bytes
+    fold_changes: bytes = b""
+    signed: bytes = b""
+    covariates: dict[str, bytes] = {}
 
 
 class StudyRecord(_Entry, kw_only=True):
@@ -46,8 +63,18 @@ class StudyRecord(_Entry, kw_only=True):
     genes: dict[str, int]  # how many ids there were, and how many met each fate
     matched_by: dict[str, int]
     examples: dict[str, list[str]]  # a few ids of each fate
+    direction: str = ""
     used_ids: list[str] | None = None
+    details: GeneDetails | None = None
     results: list[AnswerRecord]
+
+    def as_number(self, number: int) -> "StudyRecord":
+        """Without what a record keeps only of the first studies of a run."""
+        if number >= LISTS_IN_DETAIL:
+            return replace(self, used_ids=None, details=None)
+        if number >= RANKINGS_IN_DETAIL and self.details:
+            return replace(self, details=replace(self.details, signed=b"", covariates={}))
+        return self
 
 
 class UniverseRecord(_Entry, kw_only=True):
@@ -64,6 +91,7 @@ class BackgroundRecord(_Entry, kw_only=True):
     matched_by: dict[str, int] = {}
     examples: dict[str, list[str]] = {}
     universes: dict[str, UniverseRecord]
+    members: bytes = b""  # a bit for each gene of the index
 
 
 class JobRecord(_Entry, kw_only=True):
@@ -72,6 +100,7 @@ class JobRecord(_Entry, kw_only=True):
     inputs: dict[str, dict[str, str]] = {}
     table: TableReading | None = None
     matched_by: dict[str, int] | None = None
+    notes: list[str] = []  # how the inputs were read
     warnings: list[str] | None = None
 
 
@@ -87,6 +116,7 @@ class RunRecord(JobRecord, kw_only=True):
     options: Settings
     methods: dict[str, MethodRecord]
     index: dict[str, Any]  # the index's provenance
+    gene_numbering: int | None = None
     studies: list[StudyRecord]
     backgrounds: list[BackgroundRecord]
     totals: dict[str, int] = {}
@@ -146,7 +176,7 @@ class RecordWriter:
 
     def finish(self) -> None:
         if self._stream:
-            content = msgspec.structs.replace(self._record, studies=[]).to_dict()
+            content = replace(self._record, studies=[]).to_dict()
             for key in (*self._OPENING, "studies"):
                 del content[key]
             self._stream.write(f"\n  ],{json.dumps(content, indent=2)[1:]}\n".encode())

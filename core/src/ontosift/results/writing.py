@@ -5,13 +5,14 @@ from itertools import accumulate
 
 import numpy as np
 
+from ontosift.results.columns import type_of
 from ontosift.results.kernels import text
 from ontosift.results.kernels.text import CellSources, Texts, as_words, write_rows
 from ontosift.results.model import ListColumn, Results, TextColumn
 
 _NO_ITEMS = np.empty(0, np.int32)
 _SLACK = np.zeros(text.SLACK, np.uint8)
-_TRUTH_VALUES = Texts(["false", "true"])
+_TRUTH_VALUES = Texts(["false", "true", ""])
 
 
 def format_header(columns: Iterable[str]) -> bytes:
@@ -40,8 +41,9 @@ def format_rows(results: Results) -> memoryview:
             cells[place], texts_of[place] = next(plain_codes), plain_texts
         else:
             cells[place] = column
-            if name != "significant":
+            if type_of(name).python_type is not bool:
                 continue
+            np.fmin(cells[place], 2, out=cells[place])  # NaN becomes the empty text
             texts_of[place] = _TRUTH_VALUES
         kind[place] = text.TEXT
         room += results.row_count * texts_of[place].packed.longest

@@ -55,6 +55,14 @@ class StudyInputs(OptionGroup):
         help="All genes that were measured, or 'all' for every annotated gene.",
         default_text="the tested genes of `table`",
     )
+    covariates: StrPath | Mapping[str, float] | pd.DataFrame | None = input_file(
+        objects=True,
+        choices=("none",),
+        label="Covariates",
+        help="What may bias the choice of genes: a table of genes and numbers such as their "
+        "length, or a GTF.",
+        default_text="the mean expression in `table`",
+    )
     name: str | None = option(
         None, label="Name of the study", help="The study's name.", default_text="the file's stem"
     )

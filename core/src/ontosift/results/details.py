@@ -1,0 +1,81 @@
+"""What a record keeps of a study's genes, so that a report can be made without the inputs."""
+
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ontosift.base.arrays import Floats, Ints, Mask
+from ontosift.index.model import Index
+from ontosift.results.record import GeneDetails, RunRecord, StudyRecord
+from ontosift.studies.gene_values import GeneValues
+
+_NUMBER, _VALUE = np.dtype("<i4"), np.dtype("<f4")
+
+
+@dataclass(frozen=True, eq=False)
+class StudyGenes:
+    """A study by the index's numbers. `background` and the ranking have an entry for each gene."""
+
+    ids: list[str]  # as the user spelled them
+    genes: Ints  # for each id; -1 if it only counted by `keep_unannotated`
+    fold_changes: Floats | None  # for each id, log2
+    background: Mask
+    signed: Floats | None  # high in the study's direction; NaN outside the ranking
+    covariates: Mapping[str, Floats]
+
+
+def numbering_of(index: Index) -> int:
+    """A checksum that tells whether two indexes number their genes alike."""
+    return zlib.crc32("\n".join(index.genes).encode(errors="replace"))
+
+
+def pack_background(mask: Mask) -> bytes:
+    return np.packbits(mask).tobytes()
+
+
+def pack_details(genes: Ints, values: GeneValues, background: Mask | None) -> GeneDetails:
+    """With `background`, the ranking and the covariates of its genes are kept too."""
+    details = GeneDetails(genes=genes.astype(_NUMBER).tobytes())
+    if values.fold_changes is not None:
+        details.fold_changes = _pack(values.fold_changes[genes])
+    if background is not None:
+        details.signed = _pack(values.signed[background]) if values.signed is not None else b""
+        details.covariates = {name: _pack(v[background]) for name, v in values.covariates.items()}
+    return details
+
+
+def _pack(values: Floats) -> bytes:
+    largest = np.finfo(_VALUE).max
+    return values.clip(-largest, largest).astype(_VALUE).tobytes()
+
+
+def unpack_details(record: RunRecord, index: Index) -> dict[str, StudyGenes]:
+    """The studies whose genes the record keeps, by name; none if the index has other genes."""
+    if record.gene_numbering != numbering_of(index):
+        return {}
+    masks = [np.unpackbits(np.frombuffer(b.members, np.uint8)) > 0 for b in record.backgrounds]
+    return {
+        study.name: _unpack(study, study.details, masks[study.background], len(index.genes))
+        for study in record.studies
+        if study.details
+    }
+
+
+def _unpack(study: StudyRecord, details: GeneDetails, members: Mask, gene_count: int) -> StudyGenes:
+    def spread(packed: bytes) -> Floats:
+        values = np.full(len(members), np.nan)
+        values[members] = np.frombuffer(packed, _VALUE)
+        return values[:gene_count]
+
+    genes = np.frombuffer(details.genes, _NUMBER)
+    folds = np.frombuffer(details.fold_changes, _VALUE).astype(np.float64)
+    return StudyGenes(
+        ids=study.used_ids or [],
+        genes=np.where(genes < gene_count, genes, -1).astype(np.int32),
+        fold_changes=folds if details.fold_changes else None,
+        background=members[:gene_count],
+        signed=spread(details.signed) if details.signed else None,
+        covariates={name: spread(packed) for name, packed in details.covariates.items()},
+    )

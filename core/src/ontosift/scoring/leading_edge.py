@@ -1,0 +1,45 @@
+"""What a row says of a ranking: the genes that lead its term, and how far down they reach."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ontosift.base.arrays import Floats, Ints
+from ontosift.base.rows import Rows
+from ontosift.scoring.study import Study
+
+
+class LeadingEdges(NamedTuple):
+    genes: Rows  # best first
+    distance: Floats  # the Kolmogorov-Smirnov statistic
+
+
+def leading_edges(study: Study, terms: Ints) -> LeadingEdges:
+    """Each term's genes down to where they are furthest ahead of the other genes."""
+    assert study.scores is not None
+    test, total = study.test, study.universe.gene_count
+    ranks = Rows(test.gene_start, test.genes).take(terms)
+    sizes, firsts = ranks.sizes(), ranks.start[:-1]
+    size = np.repeat(sizes, sizes)
+    seen = np.arange(1, len(size) + 1) - np.repeat(firsts, sizes)
+    lead = seen / size - (test.tie_end.take(ranks.items) - seen) / np.maximum(total - size, 1)
+    lead[size == total] = 0
+    distance = np.maximum.reduceat(lead, firsts)
+    at_peak = lead == np.repeat(distance, sizes)
+    counts = np.minimum.reduceat(np.where(at_peak, seen, total), firsts) * (distance > 1e-12)
+    leading = ranks.items[seen <= np.repeat(counts, sizes)]
+    by_rank = np.argsort(study.scores, kind="stable").astype(np.int32)
+    start = np.concatenate([[0], counts.cumsum()])
+    return LeadingEdges(Rows(start, by_rank.take(leading)), distance * (counts > 0))
+
+
+def depths(study: Study, genes: Rows, direction: Ints) -> Floats:
+    """How many genes of the ranking it takes, from the row's end of it, to hold the row's genes."""
+    assert study.scores is not None
+    ordered, scores = np.sort(study.scores), study.scores.take(genes.items)
+    from_top = np.searchsorted(ordered, scores, "right")
+    from_bottom = len(ordered) - np.searchsorted(ordered, scores, "left")
+    row = np.repeat(np.arange(len(direction)), genes.sizes())
+    deepest = np.zeros(len(direction))
+    np.maximum.at(deepest, row, np.where(direction.take(row) < 0, from_bottom, from_top))
+    return deepest

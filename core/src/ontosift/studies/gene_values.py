@@ -1,0 +1,72 @@
+"""A study's ranking, fold changes and covariates, for each gene of the index."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ontosift.base.arrays import Floats, Ints
+from ontosift.base.errors import DataError
+from ontosift.base.naming import named
+from ontosift.studies.background import Background
+from ontosift.studies.covariates import Covariates, mean_by_gene
+from ontosift.studies.gene_lists import GeneList
+
+
+@dataclass(frozen=True, eq=False)
+class GeneValues:
+    """NaN stands for no value. A gene that was measured several times has its best row's."""
+
+    signed: Floats | None = None
+    fold_changes: Floats | None = None
+    covariates: Mapping[str, Floats] = field(default_factory=dict)
+    ids: Sequence[str] = ()  # of the measured rows
+    row: Ints | None = None  # each gene's best row, or -1
+
+
+class ValueFinder:
+    """Finds the values of the lists of one background.
+
+    `covariates` are those that the user gave, or else whether to take a table's own.
+    """
+
+    def __init__(self, background: Background, covariates: Covariates | bool) -> None:
+        self._matcher, self._gene_count = background.matcher, len(background.mask)
+        self._takes_own = covariates is True
+        self._given: Mapping[str, Floats] = {}
+        if isinstance(covariates, Covariates):
+            self._given = covariates.by_gene(self._gene_count)
+            _check_cover(covariates.source, self._given, background)
+        self._last: tuple[Sequence[str], Ints] = (), np.empty(0, np.int32)
+
+    def values(self, gene_list: GeneList) -> GeneValues:
+        if (measured := gene_list.measured) is None:
+            return GeneValues(covariates=self._given)
+        if measured.ids is not self._last[0]:  # up and down share their ids
+            self._last = measured.ids, self._matcher.match(measured.ids).genes
+        genes = self._last[1]
+        rising = np.argsort(np.nan_to_num(measured.signed, nan=-np.inf), kind="stable")
+        row = np.full(self._gene_count + 1, -1, np.int32)  # the last place is for unknown ids
+        row[genes.take(rising)] = rising
+        row = row[:-1]
+        own = measured.covariates if self._takes_own else {}
+        means = {name: mean_by_gene(genes, each, self._gene_count) for name, each in own.items()}
+        return GeneValues(
+            signed=np.append(measured.signed, np.nan).take(row),
+            fold_changes=None
+            if measured.lfc is None
+            else np.append(measured.lfc, np.nan).take(row),
+            covariates=self._given or means,
+            ids=measured.ids,
+            row=row,
+        )
+
+
+def _check_cover(source: str, values: Mapping[str, Floats], background: Background) -> None:
+    for name, each in values.items():
+        known, size = int(np.isfinite(each[background.mask]).sum()), int(background.mask.sum())
+        if known < 0.1 * size:
+            raise DataError(
+                f"{source} gives {name!r} for only {known:,} of the {size:,} background genes; "
+                f"give {named('covariates')} with the same kind of ids, or {named('id_map')}"
+            )
