@@ -69,6 +69,7 @@
 #silent $fields.update({'scores': ('file', '')})
 #silent $fields.update({'score_order': ('value', 'default')})
 #silent $fields.update({'background': ('file', '')})
+#silent $fields.update({'covariates': ('file', '')})
 #silent $fields.update({'name': ('value', '')})
 #silent $fields.update({'sheet': ('value', '')})
 #silent $fields.update({'gene_column': ('value', '')})
@@ -102,6 +103,7 @@
 #silent $fields.update({'exclude_qualifiers': ('value', 'None')})
 </token>
     <xml name="other_enrich_fields">
+        <param argument="--covariates" type="data" format="@TABLE_FORMATS@" optional="true" multiple="false" label="Covariates" help="What may bias the choice of genes: a table of genes and numbers such as their length, or a GTF.  [default: the mean expression in &quot;Differential expression table&quot;]" />
         <param argument="--name" type="text" value="" optional="true" label="Name of the study" help="The study's name.  [default: the file's stem]">
             <sanitizer sanitize="false" />
             <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
