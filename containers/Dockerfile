@@ -18,13 +18,15 @@ ENV PATH=/opt/ontosift/bin:/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin \
     PIP_NO_CACHE_DIR=1 \
     PIP_DISABLE_PIP_VERSION_CHECK=1
 
-# The optional secret is a CA bundle, for a network that re-signs TLS.
+# The optional secret is a CA bundle, for a network that re-signs TLS. The libraries' tests and
+# fontTools' optional accelerators would add 40 MB.
 COPY containers/requirements.txt /opt/ontosift/requirements.txt
 RUN --mount=type=secret,id=ca \
     if [ -s /run/secrets/ca ]; then export PIP_CERT=/run/secrets/ca; fi \
     && pip install --quiet --no-deps --no-compile --requirement /opt/ontosift/requirements.txt \
-    && find /opt/ontosift/lib/*/site-packages/ -type d -name tests -not -path '*/numpy/*' \
-        -prune -exec rm -r {} + \
+    && cd /opt/ontosift/lib/*/site-packages \
+    && find . -type d -name tests -prune -exec rm -r {} + \
+    && find fontTools \( -name '*.c' -o -name '*.so' \) -delete \
     && python -m compileall -q -j 0 /opt/ontosift/lib
 
 # Code is compiled for a level of CPU, so that it is reused on any machine. x86-64-v2 has popcnt

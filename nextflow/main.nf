@@ -27,7 +27,7 @@ workflow {
         if (!given('annotations')) {
             error('Give --index, or --ontology and --annotations to prepare one. --help lists all parameters.')
         }
-        def meta = [id: 'index', ontosift_args: flags('index_options'), ontosift_image: params.container]
+        def meta = [id: 'index', flags: flags('index_options')]
         ONTOSIFT_PREPARE([meta, fileParameter('ontology'), filesParameter('annotations')], id_maps)
         index = ONTOSIFT_PREPARE.out.index
         versions = ONTOSIFT_PREPARE.out.versions_ontosift
@@ -37,11 +37,11 @@ workflow {
 
     if (given('mode') == 'benchmark') {
         BENCHMARK(index)
-        versions = versions.mix(BENCHMARK.out.versions)
+        versions = versions.mix(BENCHMARK.out)
     }
     else {
         ANALYSIS(index, id_maps)
-        versions = versions.mix(ANALYSIS.out.versions)
+        versions = versions.mix(ANALYSIS.out)
     }
 
     versions

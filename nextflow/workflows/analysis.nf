@@ -4,6 +4,7 @@ include { ONTOSIFT_BATCH  } from '../modules/ontosift/batch'
 include { ONTOSIFT_MERGE  } from '../modules/ontosift/merge'
 include { ONTOSIFT_REPORT } from '../modules/ontosift/report'
 include { analysisFlags ; containerFor ; fileParameter ; given ; methods ; subsetInput } from '../utils/parameters'
+include { readContrasts } from '../utils/contrasts'
 include { readSamplesheet } from '../utils/samplesheet'
 
 workflow ANALYSIS {
@@ -13,14 +14,15 @@ workflow ANALYSIS {
 
     main:
     if (!given('input')) {
-        error('Give --input, a samplesheet; or --mode benchmark.')
+        error('Give --input, a samplesheet or the results of nf-core/differentialabundance; or --mode benchmark.')
     }
     if (given('background')) {
         error("In an analysis each sample has its own background: fill the samplesheet's column, not --background.")
     }
-    def samples = readSamplesheet(fileParameter('input'))
+    def input = file(given('input'), glob: false)
+    def samples = input.isDirectory() ? readContrasts(input) : readSamplesheet(fileParameter('input'))
     def subset = subsetInput()
-    def options = [ontosift_args: (analysisFlags(methods()) + subset.args).trim(), ontosift_image: containerFor(methods())]
+    def options = [flags: (analysisFlags(methods()) + subset.args).trim(), image: containerFor(methods())]
     def batches = shards(samples, given('shards')?.toInteger()).collect { id, members ->
         // Nextflow's cache ignores the order of a task's files, so each sample also names its own.
         def described = members.collect { sample -> sample + [paths: sample.paths.collect { path -> path.toUriString() }] }
@@ -35,7 +37,7 @@ workflow ANALYSIS {
         .map { files ->
             def byName = files.collectEntries { path -> [path.name, path] }
             [
-                [id: 'results', order: order, ontosift_image: params.container],
+                [id: 'results', order: order],
                 order.collect { prefix -> byName[prefix + '.tsv'] },
                 order.collect { prefix -> byName[prefix + '.tsv.run.json'] },
             ]
@@ -44,10 +46,9 @@ workflow ANALYSIS {
         .filter { _meta, tables, _records -> !tables.contains(null) }
     ONTOSIFT_MERGE(parts)
     ONTOSIFT_REPORT(ONTOSIFT_MERGE.out.results.filter { _merged -> !given('skip_report') }, index)
-    versions = ONTOSIFT_BATCH.out.versions_ontosift.mix(ONTOSIFT_MERGE.out.versions_ontosift, ONTOSIFT_REPORT.out.versions_ontosift)
 
     emit:
-    versions
+    ONTOSIFT_BATCH.out.versions_ontosift.mix(ONTOSIFT_MERGE.out.versions_ontosift, ONTOSIFT_REPORT.out.versions_ontosift)
 }
 
 // A sample's shard follows from its name, not its row: adding, removing or moving a row then

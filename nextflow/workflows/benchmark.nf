@@ -21,13 +21,13 @@ workflow BENCHMARK {
     def tasks = (methods().collect { method -> [method] } ?: [[]]).collect { chosen ->
         [
             method: (chosen.join() ?: 'default').replaceAll(/[^\w.-]/, '_'),
-            ontosift_args: analysisFlags(chosen, [namespace: namespace]) + scoring,
-            ontosift_image: containerFor(chosen),
+            flags: analysisFlags(chosen, [namespace: namespace]) + scoring,
+            image: containerFor(chosen),
         ]
     }
 
     def ranges = shards(valueOf('replicates') as Integer, given('shards')?.toInteger()).collect { first, count ->
-        [[id: 'from' + first, first: first, ontosift_args: simulation.join(' '), ontosift_image: params.container], first, count]
+        [[id: 'from' + first, first: first, flags: simulation.join(' ')], first, count]
     }
     ONTOSIFT_SIMULATE(channel.fromList(ranges), index, background)
 
@@ -45,12 +45,11 @@ workflow BENCHMARK {
         // After a failed task there are no metrics, rather than those of fewer lists.
         .filter { all -> all.size() == ranges.size() * tasks.size() }
         .map { all -> [all.collect { _meta, table, _record -> table }] }
-    def meta = [id: 'benchmark', order: order, ontosift_image: params.container]
+    def meta = [id: 'benchmark', order: order]
     ONTOSIFT_EVALUATE(truth.combine(results).map { truths, tables -> [meta, truths, tables] }, index)
-    versions = ONTOSIFT_SIMULATE.out.versions_ontosift.mix(ONTOSIFT_ENRICH.out.versions_ontosift, ONTOSIFT_EVALUATE.out.versions_ontosift)
 
     emit:
-    versions
+    ONTOSIFT_SIMULATE.out.versions_ontosift.mix(ONTOSIFT_ENRICH.out.versions_ontosift, ONTOSIFT_EVALUATE.out.versions_ontosift)
 }
 
 // Each shard's first replicate and their number. Shards of a fixed size, the default, stay as they

@@ -9,6 +9,8 @@ from nextflow.pipeline_runs import (
     AWKWARD,
     DATA,
     OLDEST,
+    ROOT,
+    command_line,
     nextflow,
     read_table,
     rows_from_command_line,
@@ -16,7 +18,6 @@ from nextflow.pipeline_runs import (
     write_samples,
     write_sheet,
 )
-from ontosift.results.columns import header_line
 
 SHARED = ["--namespace", "BP", "--method", "mgsa,elim", "--seed", "3", "--top", "20"]
 PARAMETERS = ["--index", DATA.human_index, *SHARED, "--elim_cutoff", "0.001"]
@@ -46,19 +47,19 @@ def one_shard(tmp_path_factory, inputs, samples):
 
 
 def merged(run):
-    return (run.results / "results.tsv").read_bytes()
+    return rows_in(run.results / "results.tsv")
 
 
-def table_of(rows):
-    return header_line(brief=False) + b"".join(rows)
+def rows_in(path):
+    return path.read_bytes().split(b"\n", 1)[1]
 
 
 def test_one_shard_gives_the_rows_of_the_command_line(one_shard, expected):
     assert one_shard.processes() == ["BATCH", "MERGE", "REPORT"]
-    assert merged(one_shard) == table_of(expected.values())
+    assert merged(one_shard) == b"".join(expected.values())
     assert [name for name, rows in expected.items() if not rows] == ["nothing"]
-    published = [path.read_bytes() for path in one_shard.results.glob("samples/*.tsv")]
-    assert sorted(published) == sorted(table_of([rows]) for rows in expected.values())
+    published = [rows_in(path) for path in one_shard.results.glob("samples/*.tsv")]
+    assert sorted(published) == sorted(expected.values())
 
 
 def test_a_name_stays_text(one_shard):
@@ -106,7 +107,7 @@ def test_seven_shards_give_the_same_and_resume_reruns_only_a_changed_one(
     first = run(samples)
     shards = first.processes().count("BATCH")
     assert 4 <= shards <= 7
-    assert merged(first) == table_of(expected.values())
+    assert merged(first) == b"".join(expected.values())
 
     # One file changes, and the rows move: neither may disturb the other shards.
     changed = samples[-1]
@@ -116,11 +117,11 @@ def test_seven_shards_give_the_same_and_resume_reruns_only_a_changed_one(
     second = run(samples[::-1])
     assert second.processes() == ["BATCH", "MERGE"]
     assert second.processes("CACHED") == ["BATCH"] * (shards - 1)
-    assert merged(second) == table_of(reversed(after.values()))
+    assert merged(second) == b"".join(reversed(after.values()))
 
     third = run(samples)
     assert third.processes() == ["MERGE"]
-    assert merged(third) == table_of(after.values())
+    assert merged(third) == b"".join(after.values())
 
 
 def test_resume_notices_two_samples_swapping_their_files(tmp_path, inputs, samples):
@@ -178,3 +179,33 @@ def test_a_sample_that_fails_is_named_and_leaves_no_merged_table(tmp_path, input
     assert run.code == 1
     assert "Sample 'wrong species': only 0 of the 30 ids" in run.output
     assert not (run.results / "results.tsv").exists()
+
+
+def test_differentialabundance_gives_a_sample_for_each_contrast(tmp_path):
+    """Its folder also has filtered copies of the tables, and tables of other kinds."""
+    data, folder = ROOT / "galaxy" / "test-data", tmp_path / "theirs" / "tables" / "differential"
+    folder.mkdir(parents=True)
+    header = "gene_id\tbaseMean\tlog2FoldChange\tlfcSE\tpvalue\tpadj\n"
+    rows = [line.split("\t") for line in (data / "deseq2.tabular").read_text().splitlines(True)]
+    deseq2 = header + "".join("\t".join(row[:4] + row[5:]) for row in rows)
+    tables = {
+        "treated_vs_control.deseq2.results.tsv": deseq2,
+        "day_2.limma.results.tsv": (data / "limma.tabular")
+        .read_text()
+        .replace("GeneID", "gene_id"),
+    }
+    for name, text in tables.items():
+        (folder / name).write_text(text)
+        (folder / name.replace("results", "results_filtered")).write_text(text[:300])
+    (folder.parent / "all.normalised_counts.tsv").write_text("gene_id\ta\tb\n")
+    options = ["--index", data / "index.npz", "--skip_report"]
+    run = nextflow(tmp_path, "--input", "theirs", *options, "--padj_cutoff", 0.01)
+    assert run.processes() == ["BATCH", "MERGE"]
+    for name in tables:
+        contrast = name.split(".")[0]
+        flags = ["--table", folder / name, "--name", contrast, "--padj-cutoff", 0.01]
+        command_line("enrich", *options[:2], *flags, "-o", tmp_path / "alone.tsv")
+        published = (run.results / "samples" / f"{contrast}.tsv").read_bytes()
+        assert published == (tmp_path / "alone.tsv").read_bytes()
+        assert b"DNA replication" in published
+    assert len(list(run.results.glob("samples/*.tsv"))) == 2

@@ -12,6 +12,7 @@ from nextflow.pipeline_runs import (
     OLDEST,
     PIPELINE,
     STRICT,
+    config_for_preview,
     nextflow,
     read_table,
     with_tools,
@@ -25,11 +26,12 @@ def strict_problems(files):
     return subprocess.check_output(command, text=True).splitlines()
 
 
-def test_the_strict_parser_finds_only_the_planted_mistakes(tmp_path):
+def test_the_strict_parser_finds_only_the_planted_mistakes(tmp_path, tmp_path_factory):
     planted = {"loop.nf": "workflow { for (n in 1..2) { println(n) } }", "bad.config": "def x = 1"}
     for name, text in planted.items():
         (tmp_path / name).write_text(text)
-    files = [*PIPELINE.rglob("*.nf"), *PIPELINE.rglob("*.config")]
+    configs = config_for_preview(tmp_path_factory.mktemp("config")).parent
+    files = [*PIPELINE.rglob("*.nf"), *configs.rglob("*.config")]
     assert len(files) >= 16
     problems = strict_problems([*files, *tmp_path.iterdir()])
     assert {line.split(":")[0] for line in problems} == {str(tmp_path / n) for n in planted}, (

@@ -47,8 +47,10 @@ class Run:
 def nextflow(folder, *args, script=PIPELINE, env=STRICT):
     folder.mkdir(exist_ok=True)
     path = f"{Path(sys.executable).parent}{os.pathsep}{env.get('PATH', os.environ['PATH'])}"
+    is_preview = script == PIPELINE and "NXF_SYNTAX_PARSER" in env
+    config = ["-C", config_for_preview(folder / ".config")] if is_preview else []
     done = subprocess.run(
-        [HERE / "nextflow", "run", script, *map(str, args)],
+        [HERE / "nextflow", *config, "run", script, *map(str, args)],
         cwd=folder,
         env=os.environ | env | {"PATH": path, "LC_ALL": "C.UTF-8"},
         stdin=subprocess.DEVNULL,
@@ -58,6 +60,15 @@ def nextflow(folder, *args, script=PIPELINE, env=STRICT):
         timeout=900,
     )
     return Run(done.returncode, done.stdout, folder)
+
+
+def config_for_preview(folder):
+    """25.04's strict parser, a preview, refuses `meta` in a config, which nf-core's all have."""
+    (folder / "conf").mkdir(parents=True, exist_ok=True)
+    for file in PIPELINE.rglob("*.config"):
+        text = file.read_text().replace("{ meta.", "{ task.binding.meta.")
+        (folder / file.relative_to(PIPELINE)).write_text(text)
+    return folder / "nextflow.config"
 
 
 def with_tools(command):
@@ -127,7 +138,7 @@ def rows_from_command_line(folder, sample, options):
     command_line(
         "enrich",
         f"--index={DATA.human_index}",
-        f"--name={sample['sample']}",
+        *([] if "lists" in sample else [f"--name={sample['sample']}"]),
         *flags,
         *options,
         "-o",

@@ -22,6 +22,14 @@ need_programs() {
   fi
 }
 
+# offline COMMAND...: run it with a loopback of its own and no other network.
+offline() {
+  local user=()
+  [ "$(id -u)" = 0 ] || user=(--map-root-user)
+  need_programs unshare:util-linux ip:iproute2
+  unshare --net "${user[@]}" bash -c 'ip link set lo up && exec "$@"' offline "$@"
+}
+
 # once NAME COMMAND...: run the command, unless it has already succeeded under this name.
 once() {
   local name=$1

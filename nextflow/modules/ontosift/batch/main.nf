@@ -3,7 +3,7 @@ process ONTOSIFT_BATCH {
     label 'process_single'
 
     conda "${moduleDir}/environment.yml"
-    container "${meta.ontosift_image ?: 'localhost/ontosift:0.2.0'}"
+    container 'localhost/ontosift:0.2.0'
 
     input:
     tuple val(meta), val(samples), path(files, stageAs: 'input?/*', arity: '1..*')
@@ -19,12 +19,14 @@ process ONTOSIFT_BATCH {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = [meta.ontosift_args, task.ext.args].findAll().join(' ')
+    def args = [task.ext.args2, task.ext.args].findAll().join(' ')
     def inputs = fileFlags(['index': index, 'id-map': id_maps, 'subset': subset])
     def staged = files.iterator()
     def lines = samples.collect { sample ->
         def own = sample.files.collect { flag -> "--${flag}=${quoted(staged.next())}" }
-        "--name=${quoted(sample.id)} ${own.join(' ')} ${sample.args ?: ''} --output=${sample.prefix}.tsv"
+        // The lists of a GMT have their own names.
+        def name = 'lists' in sample.files ? '' : "--name=${quoted(sample.id)}"
+        "${name} ${own.join(' ')} ${sample.args ?: ''} --output=${sample.prefix}.tsv"
     }
     """
     ontosift batch \\

@@ -5,10 +5,12 @@ tools:
   - ontosift:
       description: Short, non-redundant Gene Ontology enrichment
       licence: [MIT]
+      doi: no DOI available
+      identifier: ""
 input:
   - - meta:
         type: map
-        description: "The batch, as [id: 'name']. It may have ontosift_args, more flags, and ontosift_image"
+        description: "The batch, as [id: 'name']"
     - samples:
         type: list
         description: "A map for each sample, as [id: 'day 2', prefix: 'day2', files: ['genes', 'background'], args: '']. The prefix names its outputs and must be safe in a shell; files says what its files are"
@@ -59,3 +61,4 @@ topics:
       - "ontosift --version":
           type: eval
           description: Its version
+authors: [The ontosift contributors]

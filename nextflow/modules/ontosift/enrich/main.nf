@@ -3,7 +3,7 @@ process ONTOSIFT_ENRICH {
     label 'process_single'
 
     conda "${moduleDir}/environment.yml"
-    container "${meta.ontosift_image ?: 'localhost/ontosift:0.2.0'}"
+    container 'localhost/ontosift:0.2.0'
 
     input:
     tuple val(meta), val(kind), path(study, stageAs: 'study/*'), path(background, stageAs: 'background/*')
@@ -19,13 +19,15 @@ process ONTOSIFT_ENRICH {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = [meta.ontosift_args, task.ext.args].findAll().join(' ')
+    def args = [task.ext.args2, task.ext.args].findAll().join(' ')
     def prefix = task.ext.prefix ?: meta.id.toString().replaceAll(/^[.-]|[^\w.-]/, '_')
     def inputs = fileFlags([(kind): study, 'background': background, 'index': index, 'id-map': id_maps, 'subset': subset])
+    // The lists of a GMT have their own names.
+    def name = kind == 'lists' ? '' : "--name=${quoted(meta.id)}"
     """
     ontosift enrich \\
         ${inputs} \\
-        --name=${quoted(meta.id)} \\
+        ${name} \\
         --threads=${task.cpus} \\
         ${args} \\
         --output=${prefix}.tsv

@@ -5,10 +5,12 @@ tools:
   - ontosift:
       description: Short, non-redundant Gene Ontology enrichment
       licence: [MIT]
+      doi: no DOI available
+      identifier: ""
 input:
   - - meta:
         type: map
-        description: "The study, as [id: 'name']. It may have ontosift_args, more flags, and ontosift_image"
+        description: "The study, as [id: 'name']"
     - kind:
         type: string
         description: What the study file is, one of genes, table, lists and scores
@@ -62,3 +64,4 @@ topics:
       - "ontosift --version":
           type: eval
           description: Its version
+authors: [The ontosift contributors]

@@ -5,10 +5,12 @@ tools:
   - ontosift:
       description: Short, non-redundant Gene Ontology enrichment
       licence: [MIT]
+      doi: no DOI available
+      identifier: ""
 input:
   - - meta:
         type: map
-        description: "The benchmark, as [id: 'name']. It may have ontosift_image"
+        description: "The benchmark, as [id: 'name']"
     - truth:
         type: file
         description: One or more truth tables from simulate
@@ -57,3 +59,4 @@ topics:
       - "ontosift --version":
           type: eval
           description: Its version
+authors: [The ontosift contributors]

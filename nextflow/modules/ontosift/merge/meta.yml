@@ -5,10 +5,12 @@ tools:
   - ontosift:
       description: Short, non-redundant Gene Ontology enrichment
       licence: [MIT]
+      doi: no DOI available
+      identifier: ""
 input:
   - - meta:
         type: map
-        description: "The merged run, as [id: 'name']. It may have ontosift_image"
+        description: "The merged run, as [id: 'name']"
     - results:
         type: file
         description: Tables from enrich or batch, in the order wanted
@@ -54,3 +56,4 @@ topics:
       - "ontosift --version":
           type: eval
           description: Its version
+authors: [The ontosift contributors]

@@ -3,7 +3,7 @@ process ONTOSIFT_PREPARE {
     label 'process_low'
 
     conda "${moduleDir}/environment.yml"
-    container "${meta.ontosift_image ?: 'localhost/ontosift:0.2.0'}"
+    container 'localhost/ontosift:0.2.0'
 
     input:
     tuple val(meta), path(ontology, stageAs: 'ontology/*'), path(annotations, stageAs: 'annotations?/*', arity: '1..*')
@@ -17,7 +17,7 @@ process ONTOSIFT_PREPARE {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = [meta.ontosift_args, task.ext.args].findAll().join(' ')
+    def args = [task.ext.args2, task.ext.args].findAll().join(' ')
     def prefix = task.ext.prefix ?: meta.id.toString().replaceAll(/^[.-]|[^\w.-]/, '_')
     def inputs = fileFlags(['ontology': ontology, 'annotations': annotations, 'id-map': id_maps])
     """

@@ -5,10 +5,12 @@ tools:
   - ontosift:
       description: Short, non-redundant Gene Ontology enrichment
       licence: [MIT]
+      doi: no DOI available
+      identifier: ""
 input:
   - - meta:
         type: map
-        description: "The index, as [id: 'name']. It may have ontosift_args, more flags, and ontosift_image"
+        description: "The index, as [id: 'name']"
     - ontology:
         type: file
         description: An OBO or OBO Graphs file; [] for gene sets in a GMT
@@ -47,3 +49,4 @@ topics:
       - "ontosift --version":
           type: eval
           description: Its version
+authors: [The ontosift contributors]

@@ -5,10 +5,12 @@ tools:
   - ontosift:
       description: Short, non-redundant Gene Ontology enrichment
       licence: [MIT]
+      doi: no DOI available
+      identifier: ""
 input:
   - - meta:
         type: map
-        description: "The run, as [id: 'name']. It may have ontosift_image"
+        description: "The run, as [id: 'name']"
     - results:
         type: file
         description: A table from enrich or merge
@@ -64,3 +66,4 @@ topics:
       - "ontosift --version":
           type: eval
           description: Its version
+authors: [The ontosift contributors]

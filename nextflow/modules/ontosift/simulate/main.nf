@@ -3,7 +3,7 @@ process ONTOSIFT_SIMULATE {
     label 'process_single'
 
     conda "${moduleDir}/environment.yml"
-    container "${meta.ontosift_image ?: 'localhost/ontosift:0.2.0'}"
+    container 'localhost/ontosift:0.2.0'
 
     input:
     tuple val(meta), val(first_replicate), val(replicates)
@@ -19,7 +19,7 @@ process ONTOSIFT_SIMULATE {
     task.ext.when == null || task.ext.when
 
     script:
-    def args = [meta.ontosift_args, task.ext.args].findAll().join(' ')
+    def args = [task.ext.args2, task.ext.args].findAll().join(' ')
     def prefix = task.ext.prefix ?: meta.id.toString().replaceAll(/^[.-]|[^\w.-]/, '_')
     def measured = background ? "--background=${quoted(background)}" : ''
     """

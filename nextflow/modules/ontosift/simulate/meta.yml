@@ -5,10 +5,12 @@ tools:
   - ontosift:
       description: Short, non-redundant Gene Ontology enrichment
       licence: [MIT]
+      doi: no DOI available
+      identifier: ""
 input:
   - - meta:
         type: map
-        description: "The shard, as [id: 'name']. It may have ontosift_args, more flags, and ontosift_image"
+        description: "The shard, as [id: 'name']"
     - first_replicate:
         type: integer
         description: The number of its first list
@@ -60,3 +62,4 @@ topics:
       - "ontosift --version":
           type: eval
           description: Its version
+authors: [The ontosift contributors]
