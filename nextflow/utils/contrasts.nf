@@ -1,7 +1,6 @@
 // The results of nf-core/differentialabundance, as they are: a sample for each contrast's table.
 
-include { flags ; problemWithFile } from './parameters'
-include { fileStem } from './samplesheet'
+include { fileStem ; flags ; problemWithFile } from './parameters'
 
 // The samples, by name. See ONTOSIFT_BATCH for their fields.
 def readContrasts(folder) {

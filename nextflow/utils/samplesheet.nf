@@ -1,6 +1,6 @@
 // The samplesheet: read and checked whole, before any task starts.
 
-include { declarations ; flags ; given ; groups ; problemWith ; problemWithFile } from './parameters'
+include { declarations ; fileStem ; flags ; given ; groups ; problemWith ; problemWithFile } from './parameters'
 
 def studyKinds() {
     return ['genes', 'table', 'lists', 'scores']
@@ -141,10 +141,4 @@ def isForTables(name) {
 // A relative path starts at the sheet, so that a folder with both can be moved.
 def locate(text, sheet) {
     return text =~ '^(/|[a-z0-9]+://)' ? file(text, glob: false) : sheet.resolveSibling(text).normalize()
-}
-
-// A name that has to change gets a checksum, so that it meets no other.
-def fileStem(id) {
-    def stem = id.replaceAll(/^[.-]|[^\w.-]/, '_').take(100)
-    return stem == id ? stem : stem + '-' + id.md5().take(8)
 }

@@ -113,7 +113,12 @@ class Sources(OptionGroup):
 class FetchOptions(OptionGroup):
     """What to download, from where, and where to keep it."""
 
-    organism: str = option("", metavar="NAME", help=f"{', '.join(ORGANISMS)}.")
+    organism: str = option(
+        "",
+        metavar="NAME",
+        help=f"{', '.join(ORGANISMS)}.",
+        choice_labels={name: f"{name} ({each.species})" for name, each in ORGANISMS.items()},
+    )
     release: str | None = option(
         None, metavar="DATE", help="A GO release.", default_text="the current one"
     )
