@@ -21,7 +21,7 @@ from ontosift_tools.names import NAMINGS
 class Every(OptionGroup):
     depth: int | Literal["auto"] = option("auto", minimum=1, label="How deep", help="A count.")
     sizes: tuple[int, ...] = option((5, 10), name="size", help="Counts.")
-    quick: bool = option(False, help="Not with `depth=auto`.")
+    quick: bool = option(False, only_with=("maps", "depth"), help="Not with `depth=auto`.")
     maps: tuple[str, ...] = input_file(many=True, help="Files.")
     output: str = output_file("-", help="A file.")
 
@@ -51,6 +51,7 @@ def test_values_are_normalised():
         ({"depth": True}, "not True"),
         ({"size": "5,x"}, "size= must be a whole number, not 'x'"),
         ({"quick": "no"}, "quick= must be true or false"),
+        ({"quick": True, "depth": "auto"}, "quick= is for maps= or depth="),
         ({"maps": [3]}, "maps= must be a path"),
     ],
 )
@@ -88,6 +89,12 @@ def test_a_command_gets_what_was_given():
     given = run("--depth=2", "--size=1, 2", "--quick", "--maps=a", "--maps=b", "-o", "x")
     assert given == {"depth": 2, "size": (1, 2), "quick": True, "maps": ("a", "b"), "output": "x"}
     assert "Not with --depth auto." in command.get_help(click.Context(command))
+
+
+def test_a_second_file_is_not_passed_over():
+    with pytest.raises(UsageError, match="output= takes one file, not 2"):
+        run("-o", "a", "--output", "b")
+    assert run("--depth=2", "--depth=3") == {"depth": 3}
 
 
 @pytest.mark.parametrize(

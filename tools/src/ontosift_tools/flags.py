@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from ontosift import Option, OptionGroup, options_in, using_names
+from ontosift import Option, OptionGroup, UsageError, named, options_in, using_names
 from ontosift_tools.names import NAMINGS, Flag, as_flag
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -41,20 +41,23 @@ def described(option: Option) -> dict[str, Any]:
 
 
 def _flag(option: Option, required: bool) -> Callable[[_Command], _Command]:
-    is_switch, is_repeated = option.type is bool, bool(option.file and option.many)
-
     def keep(ctx: click.Context, param: click.Parameter, given: Any) -> None:
-        if given not in (None, (), False):
-            value = given if is_switch or is_repeated else option.parse(given)
-            ctx.params[option.name] = option.check(value)
+        if given in (None, (), False):
+            return
+        if option.file and not option.many:
+            # The last of other flags wins, so that a wrapper's user can override them.
+            if len(set(given)) > 1:
+                raise UsageError(f"{named(option.name)} takes one file, not {len(set(given))}")
+            given = given[0]
+        ctx.params[option.name] = option.check(option.parse(given) if type(given) is str else given)
 
     return click.option(
         *(["-o"] if option.name == "output" else []),
         as_flag(option.name),
         cls=Flag,
         declared=option,
-        is_flag=is_switch or None,  # False would make the value optional
-        multiple=is_repeated,
+        is_flag=option.type is bool or None,  # False would make the value optional
+        multiple=bool(option.file),
         required=required,
         expose_value=False,
         callback=keep,

@@ -6,6 +6,8 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ParamSpec, Self, TypeVar
 
+from ontosift.base.errors import UsageError
+from ontosift.base.naming import named
 from ontosift.base.options import Option, declared_options
 
 _Arguments = ParamSpec("_Arguments")
@@ -18,6 +20,18 @@ class OptionGroup:
     def __post_init__(self) -> None:
         for each in self.options():
             object.__setattr__(self, each.field, each.check(getattr(self, each.field)))
+        for each in self.options():
+            if each.only_with and self.has(each.name) and not any(map(self.has, each.only_with)):
+                raise UsageError(
+                    f"{named(each.name)} is for {' or '.join(map(named, each.only_with))}"
+                )
+
+    def has(self, name: str) -> bool:
+        """Whether an option differs from its default."""
+        [option] = self.only(name)
+        value = getattr(self, option.field)
+        # A DataFrame has no truth value.
+        return type(value) is not type(option.default) or bool(value != option.default)
 
     @classmethod
     def options(cls) -> tuple[Option, ...]:

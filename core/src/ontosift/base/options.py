@@ -43,6 +43,7 @@ class Option:
     many: bool = False  # files are repeated, and other values stand between commas
     file: Literal["input", "output"] | None = None
     objects: bool = False  # Python may also give something other than text, which is not checked
+    only_with: tuple[str, ...] = ()  # it has no effect without one of these options
     minimum: float | None = None
     above: float | None = None
     maximum: float | None = None
