@@ -15,7 +15,6 @@ import tempfile
 from pathlib import Path
 
 import ontosift
-from ontosift.index.id_mapping import with_id_maps
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.subsets import subset_mask
 from ontosift.studies.options import StudyInputs
@@ -99,7 +98,10 @@ def targets():
         (annotations[:1], lambda path: ontosift.prepare("o", ["t", path], taxon=9606)),
         (ontologies, lambda path: ontosift.prepare(path, "a")),
         (ontologies, lambda path: subset_mask(index.ontology, path)),
-        (id_maps, lambda path: [with_id_maps(each, [path]) for each in (index, isoforms)]),
+        (
+            id_maps,
+            lambda path: [ontosift.Sources(each, id_map=path).load() for each in (index, isoforms)],
+        ),
         ([Path("index").read_bytes()], ontosift.load_index),
     ]
     return [

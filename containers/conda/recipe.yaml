@@ -32,12 +32,12 @@ requirements:
     - pillow >=10
     - platformdirs >=4
     - pluggy >=1.5
-    - pooch >=1.8
     - pronto >=2.7
     - python >=3.11
     - python-calamine >=0.3
     - python-isal >=1.6
     - reportlab >=4.2
+    - requests >=2.31
     - scipy >=1.13
     - tqdm >=4.66
     - xlsxwriter >=3.2

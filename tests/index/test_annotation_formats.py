@@ -4,7 +4,6 @@ import pytest
 
 import ontosift
 from ontosift import DataError, UsageError
-from ontosift.index.id_mapping import with_id_maps
 from ontosift.index.matching import GeneMatcher
 from small_files import gaf, gaf_row, go, members, obo, pairs, prepared, stanza, workbook, write
 
@@ -146,7 +145,10 @@ ISOFORM_MAPS = [
 @pytest.mark.parametrize("id_map", ISOFORM_MAPS)
 def test_isoforms_count_as_one_gene(id_map):
     annotation, path = f"t1\t{ONE}\nt2\t{ONE},{TWO}\nt3\t{TWO}\n", write("m", id_map)
-    for index in (prepared(annotation, id_map=path), with_id_maps(prepared(annotation), [path])):
+    for index in (
+        prepared(annotation, id_map=path),
+        ontosift.Sources(prepared(annotation), id_map=path).load(),
+    ):
         assert pairs(index) == {("g1", ONE), ("g1", TWO), ("g2", TWO)}
         assert genes_of(index, "t1", "t2", "t3") == ["g1", "g1", "g2"]
     by_gene = prepared(f"g1\t{ONE}\ng2\t{TWO}\n", id_map=path)

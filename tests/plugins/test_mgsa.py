@@ -19,12 +19,13 @@ from ontosift_methods.mgsa.trades import as_rows
 
 def flat_index(sets, gene_count):
     pairs = np.array([(g, t) for t, genes in enumerate(sets) for g in genes], np.int32)
-    nothing = np.empty(0, np.int32)
-    return Index(
+    return Index.of(
         assemble_ontology([Term(f"S:{t:04d}") for t in range(len(sets))], ["is_a"], "sets"),
         [f"g{gene:05d}" for gene in range(gene_count)],
-        [], nothing, nothing, *pairs.T.copy(), np.zeros(len(pairs), np.int32), [""], {},
-    )  # fmt: skip
+        annotation_gene=pairs[:, 0].copy(),
+        annotation_term=pairs[:, 1].copy(),
+        annotation_evidence=np.zeros(len(pairs), np.int32),
+    )
 
 
 def flat_study(sets, gene_count, study_genes):

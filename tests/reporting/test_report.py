@@ -310,11 +310,10 @@ def test_a_table_s_choices_and_warnings_reach_the_page(cli, example, tmp_path):
     assert cli("enrich", *inputs, "--namespace", "CC", "--padj-cutoff", 0.01, "-o", "r").code == 0
     assert cli("report", "--results", "r", "--index", example.human_index, "-o", "page").code == 0
     text = Page(tmp_path / "page").text
-    for words in ("RIGHT SPECIES", "größe.down: Cell", "p-value under 0.01", "by a spreadsheet"):
+    for words in ("größe.down: Cell", "p-value under 0.01", "by a spreadsheet"):
         assert words in text
     explained = cli("explain", *inputs, "--study", "größe.up", "--keep-unannotated", "GO:0042613")
     assert "In größe.up" in explained.out and "größe.down" not in explained.out
-    assert "RIGHT SPECIES" in explained.err
 
 
 def test_flat_sets_have_a_dot_plot_and_no_graph(tmp_path):

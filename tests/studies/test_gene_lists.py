@@ -130,16 +130,6 @@ def test_a_tenth_of_the_ids_must_be_known(index):
     assert classic(index, [*strangers[:6], *GENES[:3]]).attrs["run"]["totals"]["unknown"] == 6
 
 
-def test_mouse_symbols_get_a_prominent_warning(index, caplog):
-    assert not classic(index, ["TP53", "BRCA1", "Egfr"]).attrs["run"]["warnings"]
-    [warning] = classic(index, ["Tp53", "Brca1", "Egfr"]).attrs["run"]["warnings"]
-    assert "RIGHT SPECIES" in warning
-    assert "9606" in warning
-    assert [record.message for record in caplog.records if record.levelname == "WARNING"] == [
-        warning
-    ]
-
-
 @pytest.mark.parametrize(("size", "message"), [(4, "swapped"), (12, "equal to its background")])
 def test_swapped_or_equal(index, size, message):
     with pytest.raises(DataError, match=message):

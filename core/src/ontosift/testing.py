@@ -40,18 +40,12 @@ def toy_index(
         links = [("is_a", f"T:{parent:07d}") for parent in parents if number and not flat]
         terms.append(Term(f"T:{number:07d}", f"term {number}", parents=links))
     genes = np.repeat(np.arange(gene_count, dtype=np.int32), rng.integers(1, 4, gene_count))
-    nothing = np.empty(0, np.int32)
-    return Index(
-        ontology=assemble_ontology(terms, ["is_a"], "toy"),
-        genes=[f"g{number:06d}" for number in range(gene_count)],
-        aliases=[],
-        alias_gene=nothing,
-        alias_kind=nothing,
+    return Index.of(
+        assemble_ontology(terms, ["is_a"], "toy"),
+        [f"g{number:06d}" for number in range(gene_count)],
         annotation_gene=genes,
         annotation_term=rng.integers(1, term_count, len(genes), np.int32),
         annotation_evidence=np.zeros(len(genes), np.int32),
-        evidence_codes=[""],
-        provenance={},
     )
 
 

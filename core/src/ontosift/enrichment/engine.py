@@ -1,10 +1,9 @@
 """The engine: gene lists that share a background go through every method and namespace."""
 
-import logging
 from collections.abc import Mapping, Sequence
 
 from ontosift.base.arrays import Mask
-from ontosift.index.matching import GeneMatcher
+from ontosift.base.errors import UsageError
 from ontosift.index.model import Index
 from ontosift.results.details import pack_background
 from ontosift.results.outcome import Outcome
@@ -16,11 +15,9 @@ from ontosift.scoring.study import Study
 from ontosift.scoring.universe import EmptyUniverseError, Universe, build_universe
 from ontosift.studies.background import Background
 from ontosift.studies.covariates import Covariates
-from ontosift.studies.gene_lists import BackgroundIds, GeneList
+from ontosift.studies.gene_lists import GeneList
 from ontosift.studies.gene_values import ValueFinder
 from ontosift.studies.options import StudyInputs
-
-log = logging.getLogger("ontosift")
 
 
 class Analysis:
@@ -28,22 +25,28 @@ class Analysis:
 
     def __init__(
         self,
-        index: Index,
-        matcher: GeneMatcher,
-        background: BackgroundIds,
+        background: Background,
         methods: Mapping[str, Method],
         settings: Settings,
         subset: Mask | None,
     ) -> None:
-        self.background = Background(
-            index, matcher, background, keep_unknown=settings.keep_unannotated
-        )
-        self._settings = settings
+        self.background, self._settings = background, settings
+        self.notes: list[str] = []  # of what was left out
         self.universes = self._build_universes(self.background.index, subset)
         self._runners = [
-            [MethodRunner(label, method, universe, settings) for universe in self.universes]
+            (universe, MethodRunner(label, method, universe, settings))
             for label, method in methods.items()
+            for universe in self._usable_universes(label, method)
         ]
+
+    def _usable_universes(self, label: str, method: Method) -> list[Universe]:
+        flat = [each for each in self.universes if each.flat and method.needs_graph]
+        if len(flat) == len(self.universes):
+            raise UsageError(f"{label} needs an ontology's graph, and these gene sets are flat")
+        if flat:
+            names = ", ".join(each.namespace for each in flat)
+            self.notes.append(f"{label} needs a graph, so it passes over the flat sets of {names}.")
+        return [each for each in self.universes if each not in flat]
 
     def _build_universes(self, index: Index, subset: Mask | None) -> list[Universe]:
         settings = self._settings
@@ -67,17 +70,15 @@ class Analysis:
                 self.background.mark_used(universe.index_genes)
         if not universes:
             raise problems[0]
-        for skipped in problems:
-            log.warning(f"Skipped: {skipped}.")
+        self.notes += [f"Skipped: {skipped}." for skipped in problems]
         return universes
 
     def answer(self, outcomes: Sequence[Outcome]) -> None:
         """Add every method's answers."""
-        studies = [[self._study(u, outcome) for outcome in outcomes] for u in self.universes]
-        for runners in self._runners:
-            for runner, in_universe in zip(runners, studies, strict=True):
-                for outcome, answer in zip(outcomes, runner.run(in_universe), strict=True):
-                    outcome.answers.append(answer)
+        studies = {u: [self._study(u, outcome) for outcome in outcomes] for u in self.universes}
+        for universe, runner in self._runners:
+            for outcome, answer in zip(outcomes, runner.run(studies[universe]), strict=True):
+                outcome.answers.append(answer)
 
     def _study(self, universe: Universe, outcome: Outcome) -> Study:
         genes, values = universe.index_genes, outcome.values

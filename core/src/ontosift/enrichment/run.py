@@ -1,6 +1,7 @@
 """The enrich stage: a request's lists stream through the methods, and results come out."""
 
 import platform
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from itertools import islice
@@ -19,7 +20,7 @@ from ontosift.files.opening import check_exists, describe_file
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.subsets import subset_mask
 from ontosift.results.columns import BRIEF_COLUMNS
-from ontosift.results.details import numbering_of
+from ontosift.results.details import numberings_of
 from ontosift.results.mapping import MAPPING_HEADER, format_mapping
 from ontosift.results.model import Results
 from ontosift.results.options import ResultStreams
@@ -34,6 +35,7 @@ from ontosift.results.record import (
 from ontosift.results.writing import format_header, format_rows
 from ontosift.scoring.plugins import method_owner
 from ontosift.scoring.ranking import correction_for
+from ontosift.studies.background import Background, split_by_rnas
 from ontosift.studies.covariates import choose_covariates
 from ontosift.studies.gene_lists import BackgroundIds, GeneList, Reading
 from ontosift.studies.options import StudyInputs
@@ -53,7 +55,8 @@ class Enrichment:
         self.index = request.sources.load()
         self._matcher = GeneMatcher(self.index)
         self._subset = subset_mask(self.index.ontology, request.settings.subset)
-        self._last: tuple[BackgroundIds, Analysis] | None = None
+        # Lists may take turns between `all` with RNAs and without.
+        self._recent: deque[tuple[BackgroundIds, Analysis]] = deque(maxlen=2)
 
     def run(
         self,
@@ -78,6 +81,7 @@ class Enrichment:
             for number, (lists, scorer) in enumerate(groups):
                 analysis = scorer.analysis
                 record.backgrounds.append(analysis.describe())
+                totals.warn(analysis.notes)
                 work = _ChunkWork(
                     scorer, number, columns, keep, bool(streams.table), bool(streams.mapping)
                 )
@@ -105,18 +109,30 @@ class Enrichment:
         """How the inputs are understood, and their lists with all that it takes to score them."""
         reading = read_studies(inputs, self._matcher, self._request.settings.statistic)
         covariates, notes = choose_covariates(inputs, reading, self._request.methods, self._matcher)
+        if self._request.sources.allow_other_species:
+            notes = [*notes, "Genes of another species were allowed, and matched by their symbols."]
         groups = (
             (group.lists, ListScorer(self._analysis(group.background), covariates, inputs))
-            for group in reading.groups
+            for whole in reading.groups
+            for group in split_by_rnas(whole, self._matcher)
         )
         return replace(reading, notes=[*reading.notes, *notes]), groups
 
-    def _analysis(self, background: BackgroundIds) -> Analysis:
-        if self._last is None or self._last[0] != background:
-            methods, settings = self._request.methods, self._request.settings
-            made = Analysis(self.index, self._matcher, background, methods, settings, self._subset)
-            self._last = background, made
-        return self._last[1]
+    def _analysis(self, ids: BackgroundIds) -> Analysis:
+        for known, analysis in self._recent:
+            if known == ids:
+                return analysis
+        request = self._request
+        background = Background(
+            self.index,
+            self._matcher,
+            ids,
+            keep_unknown=request.settings.keep_unannotated,
+            allow_other_species=request.sources.allow_other_species,
+        )
+        analysis = Analysis(background, request.methods, request.settings, self._subset)
+        self._recent.append((ids, analysis))
+        return analysis
 
     def _new_record(self, request: Request, reading: Reading) -> RunRecord:
         # The index's provenance has the files that it was made from.
@@ -149,7 +165,7 @@ class Enrichment:
             index=self.index.provenance,
             table=reading.table,
             notes=list(reading.notes),
-            gene_numbering=numbering_of(self.index),
+            gene_numberings=numberings_of(self.index),
             studies=[],
             backgrounds=[],
         )

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from ontosift.base.errors import DataError
 from ontosift.index.model import Index
+from ontosift.index.species import check_known
 from ontosift.results.record import BackgroundRecord, StudyRecord
-from ontosift.studies.background import case_warning, check_known, describe_counts
+from ontosift.studies.background import describe_counts
 from ontosift.studies.gene_lists import GeneList, Reading
 
 log = logging.getLogger("ontosift")
@@ -45,6 +46,10 @@ class Totals:
         self.counts["significant"] += sum(answer.significant for answer in study.results)
         self.matched_by.update(study.matched_by)
         self._examples = study.examples | self._examples
+        self.warn(warnings)
+
+    def warn(self, warnings: Sequence[str]) -> None:
+        warnings = [each for each in warnings if each not in self._warnings]
         for warning in warnings[: max(0, _WARNINGS_SHOWN - self._warning_count)]:
             log.warning(warning)
             self._warnings.append(warning)
@@ -72,9 +77,7 @@ class Totals:
         if counts["ids"]:
             told = describe_counts(counts, self.matched_by, self._examples)
             log.info(f"Genes of {what}: {told}.")
+        if len(given) < len(backgrounds) and (rnas := (~self._index.usual_background()).sum()):
+            log.info(f"The background leaves out {rnas:,} RNAs, since the genes include few.")
         log.info(f"Significant rows: {counts['significant']:,}.")
-        ways = [self.matched_by, *(Counter(each.matched_by) for each in given)]
-        warnings = list(filter(None, (case_warning(self._index, each) for each in ways)))[:1]
-        for warning in warnings:
-            log.warning(warning)
-        return warnings + self._warnings
+        return self._warnings

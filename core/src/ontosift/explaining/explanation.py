@@ -1,9 +1,7 @@
 """The explain stage: a term's counts, its genes' paths and each method's verdict, as text."""
 
-import logging
 import math
 import textwrap
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -21,12 +19,12 @@ from ontosift.explaining.verdict import MORE_GENERAL, MORE_SPECIFIC, judge
 from ontosift.files.opening import StrPath
 from ontosift.index.model import Index
 from ontosift.index.options import Sources
+from ontosift.index.species import check_known
 from ontosift.reporting import wording
 from ontosift.reporting.subgraph import Hierarchy
 from ontosift.results.outcome import Outcome
 from ontosift.scoring.hookspec import Method
 from ontosift.scoring.settings import MethodOptions, Settings
-from ontosift.studies.background import case_warning, check_known
 from ontosift.studies.options import StudyInputs
 
 _WIDTH = 100
@@ -44,9 +42,12 @@ def explain(
     loaded = request.sources.load()
     ontology = loaded.ontology
     number, note = find_term(ontology, term)
+    asked = list(map(ontology.find_namespace, request.settings.namespaces)) or loaded.namespaces
+    # Collections may share an id.
+    alike = (ontology.terms_in(name).get(ontology.ids[number]) for name in asked)
+    number = next((each for each in alike if each is not None), number)
     namespace = ontology.namespaces[ontology.namespace_of[number]]
     lines = [*filter(None, [note]), f"{_named(loaded, number)} ({namespace})"]
-    asked = list(map(ontology.find_namespace, request.settings.namespaces)) or loaded.namespaces
     if ontology.obsolete[number]:
         lines.append("It is not tested: it is obsolete, and no one term replaces it.")
     elif namespace not in loaded.namespaces:
@@ -56,7 +57,10 @@ def explain(
     else:
         # Namespaces are scored apart, so this one's answer is the same as in a whole run.
         settings = replace(request.settings, namespaces=(namespace,))
-        request = replace(request, sources=Sources(index=loaded), settings=settings)
+        allowed = request.sources.allow_other_species
+        request = replace(
+            request, sources=Sources(loaded, allow_other_species=allowed), settings=settings
+        )
         lines += _in_each_list(request, number, study)
     return "\n".join(lines)
 
@@ -70,18 +74,16 @@ def _in_each_list(request: Request, term: int, study: str | None) -> Iterator[st
             names.append(gene_list.name)
             if study in (None, gene_list.name):
                 [outcome] = scorer.score([gene_list])
-                _check_species(enrichment.index, outcome)
+                _check_known(enrichment.index, outcome)
                 yield from explainer.lines(outcome, background.mask)
     if study is not None and study not in names:
         raise UsageError(f"no list is named {study!r}; the first are {', '.join(names[:5])}")
 
 
-def _check_species(index: Index, outcome: Outcome) -> None:
+def _check_known(index: Index, outcome: Outcome) -> None:
     counts = outcome.genes.counts()
     known = counts["ids"] - counts["unknown"] - counts["spreadsheet_damage"]
     check_known(index, outcome.name, known, counts["ids"], outcome.genes.match.ids)
-    if warning := case_warning(index, Counter(outcome.genes.matched_by())):
-        logging.getLogger("ontosift").warning(warning)
 
 
 def _named(index: Index, term: int) -> str:

@@ -1,4 +1,4 @@
-"""Annotation rows as read, before they meet the ontology and the filters."""
+"""Annotations as they were read, before they meet the ontology and the filters."""
 
 from array import array
 from collections import Counter, defaultdict
@@ -10,12 +10,11 @@ from ontosift.base import limits
 from ontosift.base.errors import DataError
 from ontosift.base.naming import named
 from ontosift.files.opening import StrPath
-from ontosift.index.model import AliasKind
-from ontosift.index.ontology import Term
+from ontosift.index.entries import Entry
 
 _Value = TypeVar("_Value")
 
-Annotation = tuple[str, str, str, str]  # gene, term id, evidence code, qualifier
+Annotation = tuple[str | Entry, str, str, str]  # gene, term id, evidence code, qualifier
 
 
 class CodedColumn(Generic[_Value]):
@@ -30,12 +29,9 @@ class Annotations:
     """What the readers fill. Several files can go into one."""
 
     def __init__(self) -> None:
-        self.genes: CodedColumn[str] = CodedColumn()
+        self.genes: CodedColumn[str | Entry] = CodedColumn()
         self.terms: CodedColumn[str] = CodedColumn()
         self.support: CodedColumn[tuple[str, str]] = CodedColumn()  # evidence, qualifier
-        self.aliases: set[tuple[str, AliasKind, str]] = set()  # alias, kind, gene
-        self.symbols: set[str] = set()  # the genes that a GAF names
-        self.sets: dict[str, Term] = {}  # flat gene sets, which no ontology declares
         self.taxa: Counter[str] = Counter()
 
     def add_rows(self, rows: Iterator[Annotation], path: StrPath) -> int:

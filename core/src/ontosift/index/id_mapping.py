@@ -4,37 +4,23 @@ import logging
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
 from ontosift.base.errors import DataError
-from ontosift.files.opening import StrPath, describe_file, paused_collector
+from ontosift.files.opening import describe_file
 from ontosift.files.tables import listed
 from ontosift.index.matching import GeneMatcher, How, without_version
-from ontosift.index.model import AliasKind, Index, with_aliases, with_genes_renamed
-from ontosift.index.readers.id_maps import IdMap, read_id_map
-from ontosift.index.readers.taxa import taxon_numbers
+from ontosift.index.model import AliasKind, Index, only_genes, with_aliases, with_genes_renamed
+from ontosift.index.readers.id_maps import IdMap
 
 log = logging.getLogger("ontosift")
 
 
-def with_id_maps(index: Index, paths: Iterable[StrPath], taxa: Collection[str] = ()) -> Index:
-    """A copy of `index` that also knows the ids of these files."""
-    with paused_collector():
-        for path in paths:
-            id_map = read_id_map(path, taxon_numbers(taxa) or index.provenance.get("taxa", ()))
-            index = apply_id_map(index, id_map)
-            log.info(describe_id_map(index.provenance["id_maps"][-1], index))
-    return index
-
-
 def join_sources(index: Index, symbols: Collection[str], id_maps: Iterable[IdMap]) -> Index:
     """Make one gene of a GAF's symbol and the id by which another file calls it."""
-    nothing = np.empty(0, np.int32)
-    named = replace(
-        index, genes=sorted(symbols), aliases=[], alias_gene=nothing, alias_kind=nothing
-    )
+    named = Index.of(index.ontology, sorted(symbols))
     number_of = {name: number for number, name in enumerate(named.genes)}
     rows = ((index.genes[gene], kind, alias) for alias, gene, kind in index.alias_rows())
     named = with_aliases(named, ((number_of[name], kind, alias) for name, kind, alias in rows))
@@ -51,30 +37,47 @@ def apply_id_map(index: Index, id_map: IdMap) -> Index:
     formats = {source["format"] for source in index.provenance.get("annotations", ())}
     before = len(index.genes)
     # The genes of a GAF, gene2go or GMT are genes: a shared id does not make two of them one.
-    if id_map.format == "GPI" or formats <= {"term table", "GPAD"}:
+    if id_map.format == "GPI" or (formats and formats <= {"term table", "GPAD"}):
+        index = _with_types(index, id_map)
         index = with_genes_renamed(index, _genes_of_isoforms(index, id_map.gene_of))
     links = link_ids(index, id_map)
     if not links and len(index.genes) == before:
-        theirs = listed(chain.from_iterable(ids for ids, _ in id_map.entries[:3]), 4)
+        theirs = listed(chain.from_iterable(ids for ids, _ in id_map.rows[:3]), 4)
         raise DataError(
             f"{id_map.path}: no id of this map ({theirs}) is in the annotation "
             f"({listed(index.genes, 3)}); one of its columns must hold the annotation's ids"
         )
-    described = describe_file(id_map.path) | {
-        "format": id_map.format,
-        "genes": len({gene for gene, _, _ in links}),
-        "isoforms_merged": before - len(index.genes),
-    }
-    maps = [*index.provenance.get("id_maps", ()), described]
+    genes, merged = len({gene for gene, _, _ in links}), before - len(index.genes)
+    described = describe_file(id_map.path)
+    log.info(
+        f"Id map: {described['file']} ({id_map.format}) names {genes:,} of the "
+        f"{len(index.genes):,} genes" + (f"; {merged:,} entries were merged." if merged else ".")
+    )
+    maps = [
+        *index.provenance.get("id_maps", ()),
+        described | {"format": id_map.format, "genes": genes, "isoforms_merged": merged},
+    ]
     return replace(with_aliases(index, links), provenance=index.provenance | {"id_maps": maps})
 
 
-def describe_id_map(described: Mapping[str, object], index: Index) -> str:
-    merged = described["isoforms_merged"]
-    return (
-        f"Id map: {described['file']} ({described['format']}) names {described['genes']:,} of the "
-        f"{len(index.genes):,} genes" + (f"; {merged:,} isoforms were merged." if merged else ".")
-    )
+def with_ids_of_new_genes(index: Index, first: int, id_maps: Sequence[IdMap]) -> Index:
+    """Give the genes from number `first` on their other ids, but none that an older gene has."""
+    if first == len(index.genes) or not id_maps:
+        return index
+    new = Index.of(index.ontology, index.genes[first:])
+    links = [link for id_map in id_maps for link in link_ids(new, id_map)]
+    free = (GeneMatcher(index).match([alias for _, _, alias in links]).how == How.UNKNOWN).tolist()
+    return with_aliases(index, ((first + g, kind, a) for g, kind, a in compress(links, free)))
+
+
+def _with_types(index: Index, id_map: IdMap) -> Index:
+    """A GPAD's entries have no type until a GPI states it."""
+    if not id_map.entries:
+        return index
+    entries = [id_map.entries.get(name) for name in index.genes]
+    stated = np.array([entry.gene_type if entry else 0 for entry in entries], np.int32)
+    typed = replace(index, gene_type=np.maximum(index.gene_type, stated))
+    return only_genes(typed, np.array([not (entry and entry.is_complex) for entry in entries]))
 
 
 def _genes_of_isoforms(index: Index, gene_of: Mapping[str, str]) -> dict[str, str]:
@@ -85,7 +88,7 @@ def _genes_of_isoforms(index: Index, gene_of: Mapping[str, str]) -> dict[str, st
     return {name: gene for name, gene in found if gene}
 
 
-def link_ids(index: Index, id_map: IdMap) -> set[tuple[int, int, str]]:
+def link_ids(index: Index, id_map: IdMap) -> list[tuple[int, int, str]]:
     """(gene, kind, alias) for each id in a row with a gene. No link leads on to another row."""
     firm: dict[str, Sequence[int]] = {}
     for alias, gene, kind in index.alias_rows():
@@ -93,7 +96,7 @@ def link_ids(index: Index, id_map: IdMap) -> set[tuple[int, int, str]]:
             firm[alias] = [*firm.get(alias, ()), gene]
     firm |= {name: (gene,) for gene, name in enumerate(index.genes)}
     anchored, adrift = [], []
-    for ids, synonyms in id_map.entries:
+    for ids, synonyms in id_map.rows:
         if genes := {gene for id_ in ids for gene in firm.get(id_, ())}:
             anchored.append((genes, ids, synonyms))
         else:
@@ -119,9 +122,10 @@ def link_ids(index: Index, id_map: IdMap) -> set[tuple[int, int, str]]:
         claims = Counter(gene for genes, _, _ in anchored + by_old_name for gene in genes)
         anchored += [row for row in by_old_name if claims[min(row[0])] == 1]
 
-    links: set[tuple[int, int, str]] = set()
+    links: list[tuple[int, int, str]] = []
+    mapped, synonym = AliasKind.MAPPED.value, AliasKind.SYNONYM.value
     for genes, ids, synonyms in anchored:
         for gene in sorted(genes)[:2]:  # two are enough to make an id ambiguous
-            links.update((gene, AliasKind.MAPPED.value, id_) for id_ in ids)
-            links.update((gene, AliasKind.SYNONYM.value, name) for name in synonyms)
+            links += [(gene, mapped, id_) for id_ in ids]
+            links += [(gene, synonym, name) for name in synonyms]
     return links

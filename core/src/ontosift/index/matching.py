@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 
@@ -21,13 +22,15 @@ class How(IntEnum):
     SYNONYM = 3
     WITHOUT_VERSION = 4
     OTHER_CASE = 5
-    NOT_IN_INDEX = 6  # and yet counted, by --keep-unannotated
-    AMBIGUOUS = 7
-    SPREADSHEET_DAMAGE = 8
-    UNKNOWN = 9
+    ONE_OF_SEVERAL = 6  # the cell has several ids
+    NOT_IN_INDEX = 7  # and yet counted, by `keep_unannotated`
+    AMBIGUOUS = 8
+    SPREADSHEET_DAMAGE = 9
+    UNKNOWN = 10
 
 
 _HOW_BITS = 4
+_LONGEST_CELL = 20_000
 _REMEMBERED = 1_000_000
 
 # Only ids whose suffix is known to be a version or an isoform: the worm gene F09E5.3 has none.
@@ -43,6 +46,8 @@ _DAMAGED = re.compile(
 )
 # These stand for a missing id far more often than for the fly's `na`, or XK's synonym.
 _SYMBOL_ONLY = frozenset(["NA", "NaN", "nan", "NULL", "null", "None", "N/A"])
+# A bare comma between numbers is more likely a decimal one.
+_BETWEEN_IDS = re.compile(r"\s*(?:///|[;|]|, |(?<!\d),|,(?!\d))\s*")
 
 
 def without_version(id_: str) -> str:
@@ -63,11 +68,16 @@ class GeneMatcher:
     """A symbol wins over an accession, and that over a synonym; a tie is never guessed."""
 
     def __init__(self, index: Index) -> None:
-        self._answers = _Answers(index)
+        self.index, self._answers = index, _Answers(index)
 
     def match(self, ids: Sequence[str]) -> Match:
         codes = np.fromiter(map(self._answers.__getitem__, ids), np.int32, len(ids))
         return Match(ids, codes >> _HOW_BITS, codes & (1 << _HOW_BITS) - 1)
+
+    def is_synonym(self, id_: str) -> bool:
+        """Is the id known, in any letter case, as nothing more than a synonym?"""
+        found = self._answers.folded.get(id_.strip().casefold())
+        return found is not None and found[1] == How.SYNONYM
 
 
 class _Answers(dict[str, int]):
@@ -89,7 +99,7 @@ class _Answers(dict[str, int]):
         found = self._exact.get(name) or self._exact.get(unquoted)
         if found and found[1] == How.SYMBOL:
             return found
-        if name in _SYMBOL_ONLY or len(name) > 1000:
+        if name in _SYMBOL_ONLY or len(name) > _LONGEST_CELL:
             return -1, How.UNKNOWN
         if _DAMAGED.fullmatch(unquoted):
             return -1, How.SPREADSHEET_DAMAGE
@@ -102,8 +112,20 @@ class _Answers(dict[str, int]):
         bare = without_version(unquoted)
         if found := self._exact.get(bare) or self._unversioned.get(bare):
             return found[0], How.WITHOUT_VERSION
-        if found := self._folded.get(bare.casefold()):
+        if found := self.folded.get(bare.casefold()):
             return found[0], How.OTHER_CASE
+        return self._one_of(_BETWEEN_IDS.split(unquoted))
+
+    def _one_of(self, ids: list[str]) -> tuple[int, int]:
+        """A cell of several ids is one measurement. Its first known id stands for it, but a
+        synonym or another case only if no id fits better."""
+        if len(ids) > 1 and not any(" " in id_ for id_ in ids):
+            found = [self._look_up(id_, id_) for id_ in ids if id_]
+            known = [
+                (how in (How.SYNONYM, How.OTHER_CASE), gene) for gene, how in found if gene >= 0
+            ]
+            if known:
+                return min(known, key=itemgetter(0))[1], How.ONE_OF_SEVERAL
         return -1, How.UNKNOWN
 
     @cached_property
@@ -118,7 +140,7 @@ class _Answers(dict[str, int]):
         return _Claims(*self._names)
 
     @cached_property
-    def _folded(self) -> "_Claims":
+    def folded(self) -> "_Claims":
         names, genes, kinds = self._names
         return _Claims(list(map(str.casefold, names)), genes, kinds)
 

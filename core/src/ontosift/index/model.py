@@ -1,15 +1,15 @@
 """The index: an ontology, its direct annotations and the genes' aliases."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from enum import IntEnum
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import compress, repeat
 from typing import Any
 
 import numpy as np
 
-from ontosift.base.arrays import Ints
+from ontosift.base.arrays import Ints, Mask
 from ontosift.index.ontology import Ontology
 
 
@@ -21,12 +21,21 @@ class AliasKind(IntEnum):
     SYNONYM = 3
 
 
+class GeneType(IntEnum):
+    """What an annotation says that a gene makes. When genes merge, the higher type wins."""
+
+    UNSTATED = 0
+    RNA = 1
+    PROTEIN = 2
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Index:
     """Everything that an analysis needs but the user's genes. Any background can be applied."""
 
     ontology: Ontology
-    genes: list[str]  # sorted symbols, also of genes whose annotations were all dropped
+    genes: list[str]  # mostly symbols; also of genes whose annotations were all dropped
+    gene_type: Ints
     aliases: list[str]
     alias_gene: Ints
     alias_kind: Ints
@@ -35,6 +44,23 @@ class Index:
     annotation_evidence: Ints
     evidence_codes: list[str]
     provenance: dict[str, Any]  # releases, checksums, filters, what was kept and dropped
+
+    @classmethod
+    def of(cls, ontology: Ontology, genes: Iterable[str] = (), **parts: Any) -> "Index":
+        """An index with these parts, and no others."""
+        genes, nothing = list(genes), np.empty(0, np.int32)
+        empty: dict[str, Any] = {each.name: nothing for each in fields(cls)[2:]}
+        empty |= {"aliases": [], "evidence_codes": [""], "provenance": {}}
+        empty["gene_type"] = np.zeros(len(genes), np.int32)
+        return cls(ontology, genes, **empty | parts)
+
+    @cached_property
+    def rnas(self) -> Mask:
+        return np.asarray(self.gene_type == GeneType.RNA)
+
+    def usual_background(self) -> Mask:
+        """What `all` stands for: the genes that are not known to make RNAs, if there are any."""
+        return ~self.rnas | self.rnas.all()
 
     @cached_property
     def namespaces(self) -> list[str]:
@@ -51,17 +77,40 @@ class Index:
 
 
 def with_aliases(index: Index, links: Iterable[tuple[int, int, str]]) -> Index:
-    """A copy that also has these (gene, kind, alias) links. Of two alike, the stronger stays."""
-    every = chain(((gene, kind, alias) for alias, gene, kind in index.alias_rows()), links)
-    kinds: dict[tuple[int, str], int] = {}
-    for gene, kind, alias in sorted(every):
-        if alias and alias != index.genes[gene]:
-            kinds.setdefault((gene, alias), kind)
+    """A copy that also has these (gene, kind, alias) links."""
+    names = index.genes
+    new = [link for link in dict.fromkeys(links) if link[2] and link[2] != names[link[0]]]
+    genes, kinds, aliases = zip(*new, strict=True) if new else ((), (), ())
     return replace(
         index,
-        aliases=[alias for _, alias in kinds],
-        alias_gene=np.array([gene for gene, _ in kinds], np.int32),
-        alias_kind=np.array(list(kinds.values()), np.int32),
+        aliases=[*index.aliases, *aliases],
+        alias_gene=np.append(index.alias_gene, np.array(genes, np.int32)),
+        alias_kind=np.append(index.alias_kind, np.array(kinds, np.int32)),
+    )
+
+
+def with_new_genes(index: Index, names: list[str]) -> Index:
+    """A copy that also has these genes, without annotations. The others keep their numbers."""
+    types = np.pad(index.gene_type, (0, len(names)))
+    return replace(index, genes=index.genes + names, gene_type=types)
+
+
+def only_genes(index: Index, kept: Mask) -> Index:
+    """A copy without the other genes, their aliases and their annotations."""
+    if kept.all():
+        return index
+    numbers = kept.cumsum(dtype=np.int32) - np.int32(1)
+    aliases, annotations = kept[index.alias_gene], kept[index.annotation_gene]
+    return replace(
+        index,
+        genes=list(compress(index.genes, kept.tolist())),
+        gene_type=index.gene_type[kept],
+        aliases=list(compress(index.aliases, aliases.tolist())),
+        alias_gene=numbers[index.alias_gene[aliases]],
+        alias_kind=index.alias_kind[aliases],
+        annotation_gene=numbers[index.annotation_gene[annotations]],
+        annotation_term=index.annotation_term[annotations],
+        annotation_evidence=index.annotation_evidence[annotations],
     )
 
 
@@ -70,9 +119,12 @@ def with_genes_renamed(index: Index, new_names: Mapping[str, str]) -> Index:
     if not new_names:
         return index
     genes, numbers = sorted_values([new_names.get(name, name) for name in index.genes])
+    types = np.zeros(len(genes), np.int32)
+    np.maximum.at(types, numbers, index.gene_type)
     renamed = replace(
         index,
         genes=genes,
+        gene_type=types,
         alias_gene=numbers[index.alias_gene],
         annotation_gene=numbers[index.annotation_gene],
     )

@@ -1,7 +1,7 @@
 """An ontology as arrays, and how one is assembled from the terms of a file."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
@@ -34,7 +34,7 @@ class Term:
 
 @dataclass(frozen=True, eq=False)
 class Ontology:
-    """Terms in the order of their ids, and the edges along which annotations propagate."""
+    """Terms, in each namespace by id, and the edges along which annotations propagate."""
 
     ids: list[str]
     names: list[str]
@@ -51,8 +51,17 @@ class Ontology:
 
     @cached_property
     def number_of(self) -> dict[str, int]:
-        """Each id's term, after following `alt_id` and `replaced_by`."""
-        return dict(zip(self.ids, range(len(self.ids)), strict=True)) | self.redirects
+        """Each id's term, after `alt_id` and `replaced_by`; the first if collections share it."""
+        numbers = range(len(self.ids) - 1, -1, -1)
+        return dict(zip(reversed(self.ids), numbers, strict=True)) | self.redirects
+
+    def terms_in(self, namespace: str) -> dict[str, int]:
+        """Each id's term in one namespace."""
+        terms = np.flatnonzero(self.namespace_of == self.namespaces.index(namespace))
+        return {self.ids[term]: term for term in terms.tolist()}
+
+    def is_flat(self, namespace: str) -> bool:
+        return self.namespaces.index(namespace) not in self.namespace_of[self.edge_child]
 
     @cached_property
     def roots(self) -> Mask:
@@ -115,6 +124,28 @@ def assemble_ontology(terms: Sequence[Term], relations: Sequence[str], source: s
         relations=list(relations),
         redirects=redirects,
         subsets=subsets,
+    )
+
+
+def joined(first: Ontology, second: Ontology) -> Ontology:
+    """Both, with the numbers of the first unchanged. The second has namespaces of its own."""
+    shift = len(first.ids)
+    added = [second.relations[number] for number in second.edge_relation.tolist()]
+    relations = list(dict.fromkeys(first.relations + added))
+    return replace(
+        first,
+        ids=first.ids + second.ids,
+        names=first.names + second.names,
+        namespaces=first.namespaces + second.namespaces,
+        namespace_of=np.append(first.namespace_of, second.namespace_of + len(first.namespaces)),
+        obsolete=np.append(first.obsolete, second.obsolete),
+        depth=np.append(first.depth, second.depth),
+        edge_child=np.append(first.edge_child, second.edge_child + shift),
+        edge_parent=np.append(first.edge_parent, second.edge_parent + shift),
+        edge_relation=np.append(
+            first.edge_relation, np.fromiter(map(relations.index, added), np.int32)
+        ),
+        relations=relations,
     )
 
 

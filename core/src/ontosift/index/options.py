@@ -10,7 +10,7 @@ from ontosift.base.errors import UsageError
 from ontosift.base.naming import named
 from ontosift.base.option_groups import OptionGroup
 from ontosift.base.options import Option, input_file, option
-from ontosift.index.organisms import GENE_INFO_URL, ORGANISMS
+from ontosift.index.organisms import GENE_INFO_URL, ORGANISMS, REACTOME_URL
 
 if TYPE_CHECKING:
     from ontosift.files.opening import StrPath
@@ -24,16 +24,27 @@ class Sources(OptionGroup):
     index: Index | StrPath | None = input_file(
         objects=True, help="An index from prepare; or give `ontology` and `annotations`."
     )
-    ontology: StrPath | None = input_file(help="An OBO or OBO Graphs file; a GMT needs none.")
+    ontology: StrPath | None = input_file(help="An OBO or OBO Graphs file.")
     annotations: tuple[StrPath, ...] = input_file(
         many=True,
-        help="A GAF, GPAD, gene2go or GMT, or any table of genes and their term ids. "
+        help="A GAF, GPAD, gene2go or GFF3, or a table of genes and their term ids. "
         "Several files are merged.",
+    )
+    sets: tuple[StrPath, ...] = input_file(
+        many=True,
+        label="Gene sets",
+        help="Gene sets, as a GMT, a GMX, or a table of sets and genes. Each file "
+        "is a namespace, named sets or, if there are several, after the file.",
     )
     id_map: tuple[StrPath, ...] = input_file(
         many=True,
         label="Gene id map",
-        help="Other ids of the genes: a table of equivalent ids, NCBI gene_info, a GPI or a GTF.",
+        help="Other ids of the genes: a table of equivalent ids, gene_info, a GPI, GTF or GFF3.",
+    )
+    allow_other_species: bool = option(
+        False,
+        label="Allow genes of another species",
+        help="Go on when genes seem to be of another species, and match them by their symbols.",
     )
     taxon: tuple[str, ...] = option(
         (),
@@ -45,14 +56,14 @@ class Sources(OptionGroup):
         None,
         metavar="TITLE|N",
         label="Column of the annotation's genes",
-        help="In a table of annotations, the genes' column.",
+        help="In a table of annotations or sets, the genes' column.",
         default_text="the first",
     )
     annotation_term_column: str | None = option(
         None,
         metavar="TITLE|N",
         label="Column of the annotation's terms",
-        help="In a table of annotations, the terms' column.",
+        help="In such a table, the column of the terms or sets.",
         default_text="all others",
     )
     relations: tuple[str, ...] = option(
@@ -78,22 +89,24 @@ class Sources(OptionGroup):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.index is None:
-            if not self.annotations:
-                raise UsageError(
-                    f"give {named('ontology')} and {named('annotations')}, "
-                    f"or an {named('index')} made from them"
-                )
+        if self.annotations and self.index is None:
             return
-        for each in self.without("index", "id_map", "taxon"):
-            if getattr(self, each.name) != each.default:
-                raise UsageError(
-                    f"an {named('index')} is already prepared: it takes no {named(each.name)}"
-                )
-        if self.taxon and not self.id_map:
+        if self.index is None and not self.sets:
             raise UsageError(
-                f"with an {named('index')}, {named('taxon')} only picks the rows of an "
-                f"{named('id_map')}"
+                f"give {named('ontology')} and {named('annotations')}, "
+                f"or an {named('index')} made from them"
+            )
+        usable = ["index", "sets", "id_map", "taxon", "allow_other_species"]
+        if self.sets:
+            usable += ["annotation_gene_column", "annotation_term_column"]
+        for each in self.without(*usable):
+            if getattr(self, each.name) == each.default:
+                continue
+            if self.index is None:
+                raise UsageError(f"{named(each.name)} is for {named('annotations')}")
+            raise UsageError(
+                f"an {named('index')} is already prepared: it takes no {named(each.name)}, "
+                f"only {named('sets')} and {named('id_map')}"
             )
 
     def load(self) -> Index:
@@ -102,11 +115,14 @@ class Sources(OptionGroup):
             from ontosift.index.preparation import build_index
 
             return build_index(self)
-        from ontosift.index.id_mapping import with_id_maps
         from ontosift.index.storage import load_index
 
         index = load_index(self.index) if isinstance(self.index, str | os.PathLike) else self.index
-        return with_id_maps(index, self.id_map, self.taxon)
+        if not (self.id_map or self.sets or self.taxon):
+            return index
+        from ontosift.index.extending import extend_loaded
+
+        return extend_loaded(index, self)
 
 
 @dataclass(frozen=True)
@@ -122,6 +138,9 @@ class FetchOptions(OptionGroup):
     release: str | None = option(
         None, metavar="DATE", help="A GO release.", default_text="the current one"
     )
+    reactome: bool = option(
+        False, label="Add Reactome", help="Add Reactome's pathways, as the namespace Reactome."
+    )
     cache: str | None = option(
         None,
         metavar="DIR",
@@ -131,4 +150,7 @@ class FetchOptions(OptionGroup):
     go_url: str | None = option(None, metavar="URL", help="A mirror of the GO release's folder.")
     ncbi_url: str = option(
         GENE_INFO_URL, metavar="URL", help="A mirror of NCBI's GENE_INFO folder."
+    )
+    reactome_url: str = option(
+        REACTOME_URL, metavar="URL", help="A mirror of Reactome's download folder."
     )

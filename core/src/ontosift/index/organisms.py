@@ -8,6 +8,7 @@ from ontosift.base.naming import named_command
 CURRENT_URL = "https://current.geneontology.org"
 RELEASES_URL = "https://release.geneontology.org"
 GENE_INFO_URL = "https://ftp.ncbi.nlm.nih.gov/gene/DATA/GENE_INFO"
+REACTOME_URL = "https://reactome.org/download/current"
 
 _FIRST_RELEASE_BY_ORGANISM = "2026-06-19"
 
@@ -20,10 +21,15 @@ class Organism(NamedTuple):
     group: str  # NCBI's folder
     gene_info: str = ""  # NCBI's file, if it is not named after the species
 
-    def gaf_path(self, release: str | None) -> str:
+    def annotation_path(self, release: str | None, file_format: str) -> str:
+        """Of its `gaf` or its `gpi`."""
         if release is not None and release < _FIRST_RELEASE_BY_ORGANISM:
-            return f"annotations/{self.gaf_by_resource}.gaf.gz"
-        return f"annotations/gaf/{self.gaf}.gaf.gz"
+            return f"annotations/{self.gaf_by_resource}.{file_format}.gz"
+        return f"annotations/{file_format}/{self.gaf}.{file_format}.gz"
+
+    @property
+    def in_reactome(self) -> bool:
+        return self.group not in ("Plants", "Archaea_Bacteria")
 
     def gene_info_path(self) -> str:
         return f"{self.group}/{self.gene_info or self.species.replace(' ', '_')}.gene_info.gz"
@@ -50,7 +56,7 @@ ORGANISMS = {
     "ecoli": Organism(
         "Escherichia coli",
         (83333, 511145),
-        "ECOLI-mod",
+        "ECOLI-uniprot",  # EcoCyc's own file has no b-numbers
         "ecocyc",
         "Archaea_Bacteria",
         "Escherichia_coli_str._K-12_substr._MG1655",

@@ -2,26 +2,31 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from ontosift import __version__
-from ontosift.base.arrays import Mask
+from ontosift.base.arrays import Ints, Mask
 from ontosift.base.errors import DataError, UsageError
 from ontosift.base.naming import named
 from ontosift.base.option_groups import takes
 from ontosift.files.opening import StrPath, check_exists, describe_file, paused_collector
 from ontosift.index.annotations import Annotations
+from ontosift.index.entries import Entry, name_genes
+from ontosift.index.extending import extended
 from ontosift.index.filters import Filters
-from ontosift.index.id_mapping import apply_id_map, describe_id_map, join_sources
+from ontosift.index.id_mapping import join_sources
 from ontosift.index.model import Index, sorted_values, with_aliases, without_repeats
-from ontosift.index.ontology import Ontology, assemble_ontology
+from ontosift.index.ontology import assemble_ontology
 from ontosift.index.options import Sources
 from ontosift.index.readers.annotation_files import AnnotationReader
 from ontosift.index.readers.id_maps import read_id_map
 from ontosift.index.readers.ontologies import read_ontology
-from ontosift.index.readers.taxa import taxon_numbers
+from ontosift.index.readers.set_files import read_collection
+from ontosift.index.readers.taxa import check_taxon_is_used, taxon_numbers
 from ontosift.index.readers.term_tables import TermFinder
 
 log = logging.getLogger("ontosift")
@@ -29,11 +34,11 @@ log = logging.getLogger("ontosift")
 
 @takes(Sources.without("index"))
 def prepare(
-    ontology: StrPath | None, annotations: StrPath | Sequence[StrPath], **options: Any
+    ontology: StrPath | None = None, annotations: StrPath | Sequence[StrPath] = (), **options: Any
 ) -> Index:
     """Build an index from an ontology file and one or more annotation files.
 
-    The keywords are the options of `ontosift prepare`. A GMT needs no ontology. Rows with the
+    The keywords are the options of `ontosift prepare`. Gene `sets` need no ontology. Rows with the
     qualifier NOT, the evidence ND or a root term are always dropped. The index's `provenance`
     counts what was dropped, and why.
     """
@@ -46,42 +51,46 @@ def build_index(sources: Sources) -> Index:
         check_exists(path)  # before the seconds that the ontology takes
     with paused_collector():
         terms, release = read_ontology(ontology, filters.relations) if ontology else ([], "")
-        rows = Annotations()
-        reader = AnnotationReader(rows, [], TermFinder([term.id for term in terms]), taxa, sources)
-        files = [
-            each | describe_file(path)
-            for path in sources.annotations
-            if (each := reader.read(path))
-        ]
-        if not files:
+        reader = AnnotationReader(sources, TermFinder([term.id for term in terms]), taxa)
+        for path in sources.annotations:
+            reader.read(path)
+        collections = reader.collections + [read_collection(path, sources) for path in sources.sets]
+        if not (reader.files or collections):
             raise UsageError(f"give {named('annotations')}; a GPI only names the genes of a GPAD")
+        rows = reader.annotations
         provenance: dict[str, Any] = {
             "ontosift": __version__,
             "ontology": ontology and {"release": release, **describe_file(ontology)},
-            "annotations": files,
+            "annotations": reader.files,
             "taxa": [name for name, _ in rows.taxa.most_common() if name] or taxa,
             "filters": (filters if ontology else filters._replace(relations=[]))._asdict(),
         }
-        graph = assemble_ontology([*terms, *rows.sets.values()], filters.relations, str(ontology))
-        index = _assemble_index(graph, rows, filters, provenance)
         id_maps = reader.id_maps
         id_maps += [read_id_map(path, taxa or provenance["taxa"]) for path in sources.id_map]
-        if len(files) > 1:
-            index = join_sources(index, rows.symbols, id_maps)
-        for id_map in id_maps:
-            index = apply_id_map(index, id_map)
-    _log_summary(index)
-    return index
+        formats = [file["format"] for file in reader.files] + [each.format for each in id_maps]
+        check_taxon_is_used(taxa, formats)
+        graph = assemble_ontology(terms, filters.relations, str(ontology))
+        index = Index.of(graph, provenance=provenance)
+        _check_evidence_is_stated(rows, filters)
+        if rows.genes.codes:
+            index, symbols = _with_annotations(index, rows, filters)
+            if len(reader.files) > 1:
+                index = join_sources(index, symbols, id_maps)
+            _log_summary(index)
+        return extended(index, id_maps, collections, sources)
 
 
-def _assemble_index(
-    ontology: Ontology, rows: Annotations, filters: Filters, provenance: dict[str, Any]
-) -> Index:
-    term_ids = [id_ if id_ in rows.sets else id_.strip(' "') for id_ in rows.terms.code_of]
-    term_codes, support_codes = np.asarray(rows.terms.codes), np.asarray(rows.support.codes)
+def _with_annotations(index: Index, rows: Annotations, filters: Filters) -> tuple[Index, set[str]]:
+    """The index, and those of its genes that a GAF names."""
+    ontology, listed = index.ontology, list(rows.genes.code_of)
+    is_complex = np.array([isinstance(each, Entry) and each.is_complex for each in listed])
+    term_ids = [id_.strip(' "') for id_ in rows.terms.code_of]
+    gene_codes, term_codes = np.asarray(rows.genes.codes), np.asarray(rows.terms.codes)
+    support_codes = np.asarray(rows.support.codes)
     terms = np.array([ontology.number_of.get(id_, -1) for id_ in term_ids], np.int32)[term_codes]
     verdicts = np.array([filters.reason_to_drop(*support) for support in rows.support.code_of])
     reasons = {str(why): (verdicts == why)[support_codes] for why in sorted(set(verdicts) - {""})}
+    reasons["entry is a complex, not a gene"] = is_complex[gene_codes]
     reasons["term is not in the ontology"] = terms < 0
     reasons["term is obsolete, with no replacement"] = ontology.obsolete[terms]
     reasons["term is a root, which means 'unknown'"] = ontology.roots[terms]
@@ -91,33 +100,50 @@ def _assemble_index(
         if count := int(np.count_nonzero(keep & applies)):
             dropped[reason] = count
         keep &= ~applies
-    _check_fit(keep, terms < 0, dropped, provenance)
+    _check_fit(keep, terms < 0, dropped, index.provenance)
     redirected = np.array([id_ in ontology.redirects for id_ in term_ids])[term_codes]
-    provenance["rows"] = {
+    index.provenance["rows"] = {
         "read": len(keep),
         "kept": int(keep.sum()),
         "moved_to_current_term": int(np.count_nonzero(keep & redirected)),
         "dropped": dropped,
     }
 
-    genes, gene_numbers = sorted_values(list(rows.genes.code_of))
+    index, gene_numbers, symbols = _with_genes(index, list(compress(listed, ~is_complex)))
     codes, code_numbers = sorted_values([code.strip(' "') for code, _ in rows.support.code_of])
-    nothing = np.empty(0, np.int32)
-    index = Index(
-        ontology=ontology,
-        genes=genes,
-        aliases=[],
-        alias_gene=nothing,
-        alias_kind=nothing,
-        annotation_gene=gene_numbers[np.asarray(rows.genes.codes)[keep]],
+    annotated = replace(
+        index,
+        annotation_gene=gene_numbers[((~is_complex).cumsum() - 1)[gene_codes[keep]]],
         annotation_term=terms[keep],
         annotation_evidence=code_numbers[support_codes[keep]],
         evidence_codes=codes,
-        provenance=provenance,
     )
-    number_of = dict(zip(genes, range(len(genes)), strict=True))
-    links = ((number_of[gene], kind.value, alias) for alias, kind, gene in rows.aliases)
-    return with_aliases(without_repeats(index), links)
+    return without_repeats(annotated), symbols
+
+
+def _with_genes(index: Index, listed: list[str | Entry]) -> tuple[Index, Ints, set[str]]:
+    """The index with the genes of these ids and entries, each one's number, and the symbols."""
+    name_of = name_genes(each for each in listed if isinstance(each, Entry))
+    genes, numbers = sorted_values(
+        [each if isinstance(each, str) else name_of[each] for each in listed]
+    )
+    types, links = [0] * len(genes), []
+    for each, gene in zip(listed, numbers.tolist(), strict=True):
+        if isinstance(each, Entry):
+            types[gene] = max(types[gene], each.gene_type)
+            links += [(gene, kind, alias) for kind, alias in each.aliases()]
+    index = replace(index, genes=genes, gene_type=np.array(types, np.int32))
+    symbols = {name for entry, name in name_of.items() if entry.symbol}
+    return with_aliases(index, links), numbers, symbols
+
+
+def _check_evidence_is_stated(rows: Annotations, filters: Filters) -> None:
+    stated = [bool(code) and ":" not in code for code, _ in rows.support.code_of]
+    if (filters.evidence or filters.exclude_evidence) and not any(stated):
+        option = named("evidence" if filters.evidence else "exclude_evidence")
+        raise UsageError(f"{option} needs evidence codes, and the annotations have none")
+    if filters.exclude_evidence and not all(stated):
+        log.warning(f"Some rows have no evidence code for {named('exclude_evidence')} to drop.")
 
 
 def _check_fit(
@@ -140,11 +166,10 @@ def _release_of(source: dict[str, str]) -> str:
 
 def _log_summary(index: Index) -> None:
     rows, ontology = index.provenance["rows"], index.ontology
-    if index.provenance["ontology"]:
-        log.info(
-            f"Ontology: {_release_of(index.provenance['ontology'])}, "
-            f"{(~ontology.obsolete).sum():,} terms, linked by {', '.join(ontology.relations)}."
-        )
+    log.info(
+        f"Ontology: {_release_of(index.provenance['ontology'])}, "
+        f"{(~ontology.obsolete).sum():,} terms, linked by {', '.join(ontology.relations)}."
+    )
     formats = ", ".join(source["format"] for source in index.provenance["annotations"])
     log.info(f"Annotations: kept {rows['kept']:,} of {rows['read']:,} rows ({formats}).")
     if rows["moved_to_current_term"]:
@@ -155,9 +180,5 @@ def _log_summary(index: Index) -> None:
     for name in index.namespaces:
         annotated = index.annotation_gene[namespace_of == ontology.namespaces.index(name)]
         log.info(f"  {name}: {np.count_nonzero(np.bincount(annotated)):,} annotated genes")
-    for described in index.provenance.get("id_maps", ()):
-        log.info(describe_id_map(described, index))
-    filters = index.provenance["filters"]
-    uncoded = any(not code or ":" in code for code in index.evidence_codes)
-    if filters["exclude_evidence"] and uncoded:
-        log.warning(f"Some rows have no evidence code for {named('exclude_evidence')} to drop.")
+    if rnas := np.count_nonzero(index.rnas):
+        log.info(f"  {rnas:,} of the {len(index.genes):,} genes make RNAs, not proteins")

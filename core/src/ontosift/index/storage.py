@@ -1,14 +1,14 @@
 """The index on disk: one `.npz` without pickles. Numbers are arrays; all else is JSON."""
 
 import io
-import json
 import lzma
 import zipfile
 import zlib
 from collections.abc import Iterable
-from dataclasses import fields
+from dataclasses import Field, fields
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from ontosift.base import limits
@@ -17,15 +17,15 @@ from ontosift.base.errors import DataError
 from ontosift.base.naming import named_command
 from ontosift.files.opening import StrPath
 from ontosift.files.outputs import staged_outputs
-from ontosift.index.model import AliasKind, Index
+from ontosift.index.model import AliasKind, GeneType, Index
 from ontosift.index.ontology import Ontology
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _VERSION_KEY = "ontosift_index_format"
 # RuntimeError covers an unknown compression, a password, and JSON nested too deep.
 _DAMAGE = (
     zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, LookupError, TypeError, ValueError,
-    AttributeError, RuntimeError,
+    AttributeError, RuntimeError, msgspec.MsgspecError,
 )  # fmt: skip
 
 
@@ -38,8 +38,7 @@ def save_index(index: Index, path: StrPath, *, inputs: Iterable[StrPath] = ()) -
             if isinstance(value, np.ndarray):
                 arrays[prefix + field.name] = value
             elif not isinstance(value, Ontology):
-                text = json.dumps(value, separators=(",", ":"))
-                arrays[prefix + field.name] = np.frombuffer(text.encode(), np.uint8)
+                arrays[prefix + field.name] = np.frombuffer(msgspec.json.encode(value), np.uint8)
     with staged_outputs(inputs) as outputs:
         np.savez_compressed(outputs.open(path), **arrays)
 
@@ -53,18 +52,22 @@ def load_index(path: StrPath) -> Index:
                     f"{path}: unpacked, the index is over the limit of "
                     f"{limits.INDEX_SIZE / 1e6:,.0f} MB"
                 )
-            version = int(_read_entry(archive, _VERSION_KEY))
+            version = int(_read_array(archive, _VERSION_KEY))
             if version > FORMAT_VERSION:
                 raise DataError(
                     f"{path}: the index has format {version}, and this ontosift reads up to "
                     f"{FORMAT_VERSION}; upgrade ontosift"
                 )
-            ontology = Ontology(
-                **{f.name: _read_entry(archive, f"ontology.{f.name}") for f in fields(Ontology)}
-            )
-            rest = {f.name: _read_entry(archive, f.name) for f in fields(Index)[1:]}
-        index = Index(ontology, **rest)
+            stored = [f for f in fields(Index)[1:] if version > 1 or f.name != "gene_type"]
+            ontology = Ontology(**_read_fields(archive, "ontology.", fields(Ontology)))
+            parts = _read_fields(archive, "", stored)
+        parts.setdefault("gene_type", np.zeros(len(parts["genes"]), np.int32))
+        index = Index(ontology, **parts)
         _check(index)
+        if version == 1:
+            from ontosift.index.migration import from_format_1
+
+            return from_format_1(index)
     except OSError as error:
         raise DataError(f"{path}: cannot read the index: {error.strerror or error}") from error
     except _DAMAGE as error:
@@ -75,13 +78,25 @@ def load_index(path: StrPath) -> Index:
     return index
 
 
-def _read_entry(archive: zipfile.ZipFile, name: str) -> Any:
+def _read_fields(
+    archive: zipfile.ZipFile, prefix: str, wanted: Iterable[Field[Any]]
+) -> dict[str, Any]:
+    """JSON is checked against its field's type as it is read."""
+    values: dict[str, Any] = {}
+    for field in wanted:
+        array = values[field.name] = _read_array(archive, prefix + field.name)
+        if getattr(field.type, "__origin__", None) in (list, dict):
+            values[field.name] = msgspec.json.decode(array.data, type=field.type)
+    return values
+
+
+def _read_array(archive: zipfile.ZipFile, name: str) -> np.typing.NDArray[Any]:
     # Read whole, so that the checksum is tested before a damaged header is believed.
-    data = io.BytesIO(archive.read(f"{name}.npy"))
-    np.lib.format.read_magic(data)
-    shape, _, dtype = np.lib.format.read_array_header_1_0(data)
-    array = np.frombuffer(data.getbuffer(), dtype, offset=data.tell()).reshape(shape)
-    return json.loads(array.tobytes()) if array.dtype == np.uint8 else array
+    content = archive.read(f"{name}.npy")
+    header = io.BytesIO(content)
+    np.lib.format.read_magic(header)
+    shape, _, dtype = np.lib.format.read_array_header_1_0(header)
+    return np.frombuffer(content, dtype, offset=header.tell()).reshape(shape).copy()
 
 
 def _check(index: Index) -> None:
@@ -95,6 +110,7 @@ def _check(index: Index) -> None:
         (ontology.edge_child, edges, terms),
         (ontology.edge_parent, edges, terms),
         (ontology.edge_relation, edges, len(ontology.relations)),
+        (index.gene_type, len(index.genes), len(GeneType)),
         (index.alias_gene, aliases, len(index.genes)),
         (index.alias_kind, aliases, max(AliasKind) + 1),
         (index.annotation_gene, annotations, len(index.genes)),
@@ -102,19 +118,15 @@ def _check(index: Index) -> None:
         (index.annotation_evidence, annotations, len(index.evidence_codes)),
     ]
     for column, length, bound in columns:
-        if np.shape(column) != (length,) or np.asarray(column).dtype != np.int32:
+        if column.shape != (length,) or column.dtype != np.int32:
             raise ValueError("a column has the wrong shape")
         if length and not 0 <= column.min() <= column.max() < bound:
             raise ValueError("a number is out of range")
-    if len(ontology.names) != terms or np.shape(ontology.obsolete) != (terms,):
+    obsolete = ontology.obsolete
+    if len(ontology.names) != terms or obsolete.shape != (terms,) or obsolete.dtype != np.bool_:
         raise ValueError("the terms are incomplete")
-    texts = (ontology.ids, ontology.names, ontology.namespaces, index.genes, index.aliases)
-    if any(set(map(type, text)) - {str} for text in (*texts, index.evidence_codes)):
-        raise ValueError("a name is not text")
     for numbers in (ontology.redirects.values(), *ontology.subsets.values()):
-        if not all(type(number) is int and 0 <= number < terms for number in numbers):
+        if numbers and not 0 <= min(numbers) <= max(numbers) < terms:
             raise ValueError("a term is out of range")
-    if ontology.obsolete.dtype != np.bool_ or not isinstance(index.provenance, dict):
-        raise ValueError("a part has the wrong type")
     if (ontology.depth[ontology.edge_child] <= ontology.depth[ontology.edge_parent]).any():
         raise ValueError("the graph is not ordered")

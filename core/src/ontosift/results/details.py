@@ -1,8 +1,10 @@
 """What a record keeps of a study's genes, so that a report can be made without the inputs."""
 
+import operator
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -26,9 +28,11 @@ class StudyGenes:
     covariates: Mapping[str, Floats]
 
 
-def numbering_of(index: Index) -> int:
-    """A checksum that tells whether two indexes number their genes alike."""
-    return zlib.crc32("\n".join(index.genes).encode(errors="replace"))
+def numberings_of(index: Index) -> list[int]:
+    """Checksums of how the index numbers its genes: as it is, then without each last collection."""
+    added = [each["genes"] - each["known"] for each in index.provenance.get("sets", ())]
+    counts = accumulate(reversed(added), operator.sub, initial=len(index.genes))
+    return [zlib.crc32("\n".join(index.genes[:n]).encode(errors="replace")) for n in counts]
 
 
 def pack_background(mask: Mask) -> bytes:
@@ -53,7 +57,7 @@ def _pack(values: Floats) -> bytes:
 
 def unpack_details(record: RunRecord, index: Index) -> dict[str, StudyGenes]:
     """The studies whose genes the record keeps, by name; none if the index has other genes."""
-    if record.gene_numbering != numbering_of(index):
+    if numberings_of(index)[0] not in record.gene_numberings:
         return {}
     masks = [np.unpackbits(np.frombuffer(b.members, np.uint8)) > 0 for b in record.backgrounds]
     return {

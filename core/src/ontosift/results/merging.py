@@ -70,7 +70,7 @@ def _join_records(
     """One record with every study. What belongs to one job, such as its inputs, is in `parts`."""
     first = read_record(paths[0])
     opening = {
-        key: getattr(first, key) for key in ("format", "versions", "gene_numbering", *_MUST_AGREE)
+        key: getattr(first, key) for key in ("format", "versions", "gene_numberings", *_MUST_AGREE)
     }
     totals: Counter[str] = Counter()
     merged = RunRecord(**opening, studies=[], backgrounds=[], totals=totals)

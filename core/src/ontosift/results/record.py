@@ -116,7 +116,7 @@ class RunRecord(JobRecord, kw_only=True):
     options: Settings
     methods: dict[str, MethodRecord]
     index: dict[str, Any]  # the index's provenance
-    gene_numbering: int | None = None
+    gene_numberings: list[int] = []
     studies: list[StudyRecord]
     backgrounds: list[BackgroundRecord]
     totals: dict[str, int] = {}

@@ -34,8 +34,6 @@ class MethodRunner:
     """One method, prepared on one universe."""
 
     def __init__(self, label: str, method: Method, universe: Universe, settings: Settings) -> None:
-        if method.needs_graph and universe.flat:
-            raise UsageError(f"{label} needs an ontology's graph, and these gene sets are flat")
         self._label, self._method = label, method
         self._universe, self._settings = universe, settings
         with blaming(self._label):

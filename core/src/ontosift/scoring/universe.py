@@ -98,7 +98,7 @@ def build_universe(
     namespace = ontology.find_namespace(namespace)
     in_namespace = ontology.namespace_of == ontology.namespaces.index(namespace)
     if background is None:
-        background = np.ones(len(index.genes), np.bool_)
+        background = index.usual_background()
     rows = in_namespace[index.annotation_term] & background[index.annotation_gene]
     annotated = np.bincount(index.annotation_gene[rows], minlength=len(index.genes)) > 0
     genes = np.flatnonzero(background if keep_unannotated else annotated).astype(np.int32)

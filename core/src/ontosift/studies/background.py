@@ -1,20 +1,19 @@
 """Placing a list's genes in their background, and counting what became of each id."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
-from itertools import compress
+from itertools import compress, groupby
 
 import numpy as np
 
 from ontosift.base.arrays import Ints, Mask
 from ontosift.base.errors import DataError
-from ontosift.base.naming import named
 from ontosift.index.matching import GeneMatcher, How, Match
-from ontosift.index.model import Index
-from ontosift.studies.gene_lists import BackgroundIds, GeneList
+from ontosift.index.model import Index, with_new_genes
+from ontosift.index.species import check_known, check_species, mostly_in_other_case
+from ontosift.studies.gene_lists import ALL, BackgroundIds, GeneList, ListGroup
 
 
 class Fate(IntEnum):
@@ -33,6 +32,7 @@ _FATE_NAMES = [fate.name.lower() for fate in Fate]
 _HOW_NAMES = [how.name.lower() for how in How if how < How.AMBIGUOUS]
 _HOW_TO_FATE = int(How.UNKNOWN) - int(Fate.UNKNOWN)
 _EXAMPLES = 5
+_FEW_OUTSIDE = 9
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,19 +84,25 @@ class Background:
         ids: BackgroundIds,
         *,
         keep_unknown: bool = False,
+        allow_other_species: bool = False,
     ) -> None:
         self.index, self.matcher = index, matcher
         self._indexed = len(index.genes)
         self._match: Match | None = None
-        self.mask: Mask = np.ones(len(index.genes), np.bool_)
-        self.counts = {"genes": len(index.genes)}
+        self._checks_species = not allow_other_species
+        self.mask: Mask = index.usual_background()
+        self.counts = {"genes": int(self.mask.sum())}
         if not isinstance(ids, str):
             match = matcher.match(ids)
             known = int(np.count_nonzero(match.how <= How.AMBIGUOUS))
             check_known(index, "the background", known, len(ids), ids)
+            if self._checks_species:
+                check_species(matcher, match, "the background")
+                # Its lists are spelled as it is, and have fewer genes to judge by.
+                self._checks_species = not mostly_in_other_case(match)
             unknown = {ids[i].strip() for i in np.flatnonzero(match.how == How.UNKNOWN).tolist()}
             if keep_unknown and unknown:
-                self.index = replace(index, genes=index.genes + sorted(unknown))
+                self.index = with_new_genes(index, sorted(unknown))
                 self.matcher = GeneMatcher(self.index)
                 match = self.matcher.match(ids)
             self._match, self.mask = match, np.zeros(len(self.index.genes), np.bool_)
@@ -112,7 +118,9 @@ class Background:
 
     def place(self, gene_list: GeneList) -> PlacedList:
         placed = self._place(self.matcher.match(gene_list.ids))
-        self._check_not_swapped(gene_list.name, placed.counts())
+        if self._checks_species:
+            check_species(self.matcher, placed.match, gene_list.name)
+        self._check_fit(gene_list.name, placed.counts())
         return placed
 
     def own_ids(self) -> PlacedList | None:
@@ -130,13 +138,18 @@ class Background:
         fate = np.where(match.genes < 0, match.how - _HOW_TO_FATE, fate)
         return PlacedList(match, fate, position[:-1])
 
-    def _check_not_swapped(self, name: str, counts: dict[str, int]) -> None:
+    def _check_fit(self, name: str, counts: dict[str, int]) -> None:
         inside, outside = counts["used"] + counts["unannotated"], counts["outside_background"]
         size = self.counts["genes"]
         if self._match and inside >= 0.9 * size and outside > 0.1 * size:
             raise DataError(
                 f"{name} has {inside + outside:,} genes and its background only {size:,}; "
                 "are the study and the background swapped?"
+            )
+        if self._match and outside > max(inside, _FEW_OUTSIDE):
+            raise DataError(
+                f"the background lacks {outside:,} of the {inside + outside:,} known genes of "
+                f"{name}; give all genes that the same experiment measured"
             )
         if inside == size:
             raise DataError(
@@ -145,15 +158,23 @@ class Background:
             )
 
 
-def check_known(index: Index, what: str, known: int, total: int, examples: Sequence[str]) -> None:
-    """Refuse ids of which under a tenth are known: they are of another species or id type."""
-    if known < 0.1 * total:
-        ours = index.genes[:: max(1, len(index.genes) // 4)][-3:]
-        raise DataError(
-            f"only {known:,} of the {total:,} ids of {what} are in the index: it has ids such as "
-            f"{', '.join(repr(id_[:30]) for id_ in examples[:3])}, and the index "
-            f"{', '.join(map(repr, ours))}; check the species, or give {named('id_map')}"
-        )
+def split_by_rnas(group: ListGroup, matcher: GeneMatcher) -> Iterator[ListGroup]:
+    """Against `all`, RNAs count only for a list that has at least half of their share in the index.
+
+    Most experiments cannot find them, and then every term of proteins would look enriched.
+    """
+    index = matcher.index
+
+    def calls_for_rnas(gene_list: GeneList) -> bool:
+        genes = matcher.match(gene_list.ids).genes
+        rnas = index.rnas[genes[genes >= 0]]
+        return bool(rnas.any() and 2 * rnas.mean() >= index.rnas.mean())
+
+    if group.background != ALL or not index.rnas.any() or index.rnas.all():
+        yield group
+        return
+    for with_rnas, lists in groupby(group.lists, calls_for_rnas):
+        yield replace(group, lists=lists, background=index.genes if with_rnas else ALL)
 
 
 def describe_counts(
@@ -178,17 +199,6 @@ _WAYS = {
     "synonym": "by synonym",
     "without_version": "without version",
     "other_case": "in another case",
+    "one_of_several": "by the first known id of several",
     "not_in_index": "as genes that the index lacks",
 }
-
-
-def case_warning(index: Index, matched_by: Counter[str]) -> str | None:
-    """Mouse symbols fit a human index but for their case, and give plausible wrong answers."""
-    matched = matched_by.total() - matched_by["not_in_index"]
-    if 2 * matched_by["other_case"] <= matched:
-        return None
-    taxa = ", ".join(index.provenance.get("taxa", ())) or "not stated"
-    return (
-        f"IS THIS THE RIGHT SPECIES? {matched_by['other_case']:,} of the {matched:,} "
-        f"matched ids fit only in another letter case. The index's NCBI taxon is {taxa}."
-    )

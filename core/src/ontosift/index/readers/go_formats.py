@@ -1,4 +1,4 @@
-"""The annotation formats with fixed columns: GAF 1.0 to 2.2, GPAD 1.1 to 2.0 and NCBI gene2go."""
+"""The formats with fixed columns: GAF 1.0 to 2.2, GPAD 1.1 to 2.0, NCBI gene2go and TAIR's."""
 
 import re
 from collections import Counter
@@ -8,14 +8,14 @@ from itertools import islice
 from ontosift.base.errors import DataError
 from ontosift.files.opening import StrPath
 from ontosift.index.annotations import Annotation, Annotations
-from ontosift.index.model import AliasKind
-from ontosift.index.readers.id_maps import local_id
+from ontosift.index.entries import Entry
 from ontosift.index.readers.taxa import check_one_taxon, no_such_taxon, several_taxa
 
 _TERM_ID = re.compile(r"[A-Za-z][A-Za-z_]*:\w+")
 _GAF_COLUMNS = 15
 _GPAD_COLUMNS = 10
 _GENE2GO_COLUMNS = 8
+_TAIR_COLUMNS = 10
 
 # After the Evidence and Conclusion Ontology's gaf-eco-mapping.txt.
 _ECO_NUMBERS = {
@@ -45,7 +45,7 @@ _RELATIONS = {
 
 
 def format_of(cells: Sequence[str]) -> str | None:
-    """The format that a row has, if it is one of the three."""
+    """The format that a row has, if it is one of these."""
     cells = [cell.strip(' "') for cell in cells[:_GAF_COLUMNS]]
     if len(cells) >= 9 and _TERM_ID.fullmatch(cells[4]) and re.fullmatch(r"[A-Z]{2,4}", cells[6]):
         is_gaf = len(cells[8]) == 1 or (len(cells) > 12 and "taxon:" in cells[12].lower())
@@ -54,6 +54,8 @@ def format_of(cells: Sequence[str]) -> str | None:
         return "GPAD"
     if len(cells) >= 5 and (cells[0] + cells[1]).isdecimal() and cells[2].startswith("GO:"):
         return "gene2go" if re.fullmatch(r"[A-Z]{2,4}|-", cells[3]) else None
+    if len(cells) >= 10 and cells[5].startswith("GO:") and cells[7] in ("P", "F", "C"):
+        return "TAIR" if re.fullmatch(r"[A-Z]{2,4}", cells[9]) else None
     return None
 
 
@@ -68,9 +70,8 @@ def _check_is_remark(line: str, number: int, kind: str, columns: int, path: StrP
 def gaf_rows(
     lines: Iterable[tuple[int, str]], into: Annotations, taxa: Collection[str], path: StrPath
 ) -> Iterator[Annotation]:
-    """A GAF's gene is its symbol, so that two accessions of one symbol count once."""
-    products: dict[tuple[str, str, str, str], str] = {}
-    taxon_of: dict[str, str] = {}
+    """Which entries are one gene is settled once all are known."""
+    entries: dict[tuple[str, ...], Entry] = {}
     seen: Counter[str] = Counter()
     for number, line in lines:
         cells = line.split("\t", _GAF_COLUMNS - 1)
@@ -78,28 +79,22 @@ def gaf_rows(
             if len(cells) < _GAF_COLUMNS:
                 _check_is_remark(line, number, "GAF", _GAF_COLUMNS, path)
             continue
-        product = (cells[2], cells[1], cells[10], cells[12])
-        gene = products.get(product)
-        if gene is None:
-            if cells[12] not in taxon_of:
-                taxon_of[cells[12]] = cells[12].partition("|")[0].rpartition(":")[2].strip(' "')
-            seen[taxon_of[cells[12]]] += 1
-            if taxa and taxon_of[cells[12]] not in taxa:
+        key = (cells[0], cells[1], cells[2], cells[10], cells[11], cells[12])
+        entry = entries.get(key)
+        if entry is None:
+            taxon = cells[12].partition("|")[0].rpartition(":")[2].strip(' "')
+            seen[taxon] += 1
+            if taxa and taxon not in taxa:
                 continue
-            gene = products[product] = cells[2].strip(' "') or cells[1].strip(' "')
-            if not taxa and len(products) % 500_000 == 0:
+            entry = entries[key] = Entry(*[cell.strip(' "') for cell in key[:-1]])
+            into.taxa[taxon] += 1
+            if not taxa and len(entries) % 500_000 == 0:
                 check_one_taxon(seen, path)
-        yield gene, cells[4], cells[6], cells[3]
+        yield entry, cells[4], cells[6], cells[3]
     if not taxa:
         check_one_taxon(seen, path)
-    elif seen and not products:
+    elif seen and not entries:
         raise no_such_taxon(taxa, seen, path)
-    for (_, accession, synonyms, taxon), gene in products.items():
-        into.symbols.add(gene)
-        into.aliases.add((accession.strip(' "'), AliasKind.ACCESSION, gene))
-        names = synonyms.strip(' "').split("|")
-        into.aliases.update((name.strip(), AliasKind.SYNONYM, gene) for name in names)
-        into.taxa[taxon_of[taxon]] += 1
 
 
 def gpad_rows(lines: Iterable[tuple[int, str]], path: StrPath) -> Iterator[Annotation]:
@@ -110,11 +105,23 @@ def gpad_rows(lines: Iterable[tuple[int, str]], path: StrPath) -> Iterator[Annot
             _check_is_remark(line, number, "GPAD", _GPAD_COLUMNS, path)
             continue
         if ":" in cells[0]:  # 2.0
-            gene, qualifier = local_id(cells[0]), f"{cells[1]} {_RELATIONS.get(cells[2], cells[2])}"
+            database, _, accession = cells[0].partition(":")
+            qualifier = f"{cells[1]} {_RELATIONS.get(cells[2], cells[2])}"
         else:
-            gene, qualifier = cells[1], cells[2]
+            database, accession, qualifier = cells[:3]
         if cells[3]:
-            yield gene.strip(), cells[3], _EVIDENCE.get(cells[5], cells[5]), qualifier
+            entry = Entry(database.strip(' "'), accession.strip(' "'), "", "", "")
+            yield entry, cells[3], _EVIDENCE.get(cells[5], cells[5]), qualifier
+
+
+def tair_rows(lines: Iterable[tuple[int, str]], path: StrPath) -> Iterator[Annotation]:
+    """ATH_GO_GOSLIM. Its later columns cite other terms as evidence."""
+    for number, line in lines:
+        cells = line.split("\t")
+        if len(cells) < _TAIR_COLUMNS or line[0] == "!":
+            _check_is_remark(line, number, "TAIR file", _TAIR_COLUMNS, path)
+        else:
+            yield cells[0].strip(' "'), cells[5], cells[9], cells[3]
 
 
 def gene2go_rows(

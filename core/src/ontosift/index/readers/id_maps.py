@@ -1,14 +1,14 @@
-"""Maps between gene ids: any table of equivalent ids, NCBI gene_info, a GPI or a GTF."""
+"""Maps between gene ids: any table of equivalent ids, NCBI gene_info, a GPI, a GTF or a GFF3."""
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, permutations
 
 from ontosift.base import limits
 from ontosift.base.errors import DataError
-from ontosift.files.columns import GENE_TITLES, counts_rows, plain, sample, titled
+from ontosift.files.columns import GENE_TITLES, counts_rows, sample, titled
 from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
 from ontosift.files.tables import (
     Table,
@@ -18,15 +18,16 @@ from ontosift.files.tables import (
     text_table,
     workbook_table,
 )
+from ontosift.index.entries import Entry
+from ontosift.index.matching import without_version
+from ontosift.index.readers.genome_features import Feature, feature_format, read_features
+from ontosift.index.readers.gpi import genes_of_entries, is_gpi, other_ids, read_gpi
 from ontosift.index.readers.taxa import check_one_taxon, no_such_taxon
 
-Entry = tuple[Sequence[str], Sequence[str]]  # ids of one gene, and its looser synonyms
+IdRow = tuple[Sequence[str], Sequence[str]]  # ids of one gene, and its looser synonyms
 
 _NO_ID = frozenset(["", "-", ".", "NA", "N/A", "#N/A", "NaN", "<NA>", "---"])
 _SEVERAL = re.compile(r"\s*(?:///|[|;,])\s*|\s+")
-_ATTRIBUTE = re.compile(r'\b(\w+) "([^"]*)"')
-_TRANSCRIPT = re.compile(r'transcript_id "[^"]*"')
-_TAXON = re.compile(r"(?i)(ncbi)?taxon:(\d+)")
 _ID_TITLE = r".*(gene|ensembl|entrez|symbol|transcript|protein|uniprot|refseq|probe).*|from|to"
 _NOT_IDS = (
     r".*(chrom|scaffold|start|strand|type|descr|length|band|taxon|taxid|status|organism|count"
@@ -43,13 +44,14 @@ class IdMap:
 
     format: str
     path: StrPath
-    entries: list[Entry] = field(default_factory=list)
+    rows: list[IdRow] = field(default_factory=list)
     gene_of: dict[str, str] = field(default_factory=dict)
+    entries: dict[str, Entry] = field(default_factory=dict)  # of a GPI, by id
 
     def add(self, ids: Sequence[str], synonyms: Sequence[str]) -> None:
-        if len(self.entries) == limits.TABLE_LINES:
+        if len(self.rows) == limits.TABLE_LINES:
             raise DataError(f"{self.path}: it is over the limit of {limits.TABLE_LINES:,} rows")
-        self.entries.append(
+        self.rows.append(
             ([id_ for id_ in ids if id_ not in _NO_ID], [s for s in synonyms if s not in _NO_ID])
         )
 
@@ -65,53 +67,38 @@ def read_id_map(path: StrPath, taxa: Collection[str] = ()) -> IdMap:
             lines = chain(opening, rest)
             cells = next((x.split("\t") for x in opening if x.strip() and x[0] not in "!#"), [])
             if is_gpi(cells):
-                id_map = read_gpi(lines, path)
-            elif len(cells) == 9 and 'gene_id "' in cells[8]:
-                id_map = _from_gtf(lines, path)
+                id_map = from_gpi(lines, path)
+            elif kind := feature_format(cells):
+                id_map = from_features(read_features(lines, kind), kind, path)
             elif _is_gene_info(opening, cells):
                 id_map = _from_gene_info(lines, taxa, path)
             else:
                 id_map = _from_table(text_table(lines, path))
-    if not any(len(ids) + len(synonyms) > 1 for ids, synonyms in id_map.entries):
+    if not any(len(ids) + len(synonyms) > 1 for ids, synonyms in id_map.rows):
         raise DataError(
             f"{path}: no equivalent ids found; expected a table with two or more ids in a row, "
-            "NCBI gene_info, a GPI or a GTF"
+            "NCBI gene_info, a GPI, a GTF or a GFF3"
         )
     return id_map
 
 
-def is_gpi(cells: Sequence[str]) -> bool:
-    return any(_TAXON.fullmatch(cell) for cell in cells[5:7])
-
-
-def read_gpi(lines: Iterable[str], path: StrPath) -> IdMap:
-    id_map = IdMap("GPI", path)
-    for number, line in enumerate(lines, 1):
-        if not line.strip() or line[0] == "!":
-            continue
-        cells = [cell.strip().strip('"') for cell in line.split("\t")]
-        if not is_gpi(cells):
-            raise DataError(f"{path}, line {number}: not a GPI row; is the file truncated?")
-        if _TAXON.fullmatch(cells[5]):  # 2.0 has the database in the id, and 1.1 in the header
-            accession, xrefs = local_id(cells[0]), cell_at(cells, 9 if ":" in cells[0] else 7)
-            symbol, synonyms = cells[1], cells[3]
-        else:
-            accession, symbol, synonyms, xrefs = cells[1], cells[2], cells[4], cell_at(cells, 8)
-        id_map.add([accession, symbol, *_xrefs(xrefs)], synonyms.split("|"))
-        id_map.gene_of[accession] = symbol or accession
+def from_gpi(lines: Iterable[str], path: StrPath) -> IdMap:
+    id_map, entries = IdMap("GPI", path), list(read_gpi(lines, path))
+    for (entry, xrefs, parent), gene in zip(entries, genes_of_entries(entries), strict=True):
+        id_map.entries[entry.id] = entry
+        if not entry.is_complex:
+            id_map.gene_of[entry.id] = gene
+            ids = [entry.id, gene, parent, *map(without_version, xrefs)]
+            id_map.add(ids, [entry.symbol, *entry.synonyms.split("|")])
     return id_map
 
 
-def local_id(curie: str) -> str:
-    """`MGI:MGI:99476` is `MGI:99476`, as a GAF has it."""
-    return curie.partition(":")[2] or curie
-
-
-def _xrefs(cell: str) -> Iterator[str]:
-    for xref in cell.split("|"):
-        # A bare number must mean an Entrez id, so MIM:138670 stays whole.
-        is_entrez = plain(xref.partition(":")[0]) in ("geneid", "ncbigene", "entrez")
-        yield local_id(xref) if is_entrez or not local_id(xref).isdecimal() else xref
+def from_features(features: Iterable[Feature], file_format: str, path: StrPath) -> IdMap:
+    id_map = IdMap(file_format, path)
+    for gene, products, names, xrefs, _ in features:
+        id_map.add([gene, *names, *products, *other_ids(xrefs)], ())
+        id_map.gene_of.update(dict.fromkeys(products, gene))
+    return id_map
 
 
 def _is_gene_info(opening: Sequence[str], cells: Sequence[str]) -> bool:
@@ -133,35 +120,14 @@ def _from_gene_info(lines: Iterable[str], taxa: Collection[str], path: StrPath) 
         cells = line.split("\t")
         if len(cells) < 6:
             raise DataError(f"{path}, line {number}: not a gene_info row; is the file truncated?")
-        ids = [*cells[1:4], cell_at(cells, 10), *_xrefs(cells[5])]
+        ids = [*cells[1:4], cell_at(cells, 10), *other_ids(cells[5].split("|"))]
         id_map.add(ids, cells[4].split("|"))
-        if not taxa and len(id_map.entries) % 500_000 == 0:
+        if not taxa and len(id_map.rows) % 500_000 == 0:
             check_one_taxon(seen, path)
     if not taxa:
         check_one_taxon(seen, path)
-    elif seen and not id_map.entries:
+    elif seen and not id_map.rows:
         raise no_such_taxon(taxa, seen, path)
-    return id_map
-
-
-def _from_gtf(lines: Iterable[str], path: StrPath) -> IdMap:
-    id_map = IdMap("GTF", path)
-    done = set()
-    for line in lines:
-        transcript = _TRANSCRIPT.search(line)
-        key = (transcript[0], "protein_id" in line) if transcript else None
-        if key in done or line.startswith("#"):
-            continue
-        if transcript and transcript[0] != 'transcript_id ""':
-            done.add(key)
-        pairs = _ATTRIBUTE.findall(line)
-        values = dict(pairs)
-        if gene := values.get("gene_id"):
-            products = [values[name] for name in ("transcript_id", "protein_id") if name in values]
-            names = [values.get(name, "") for name in ("gene_name", "gene", "locus_tag")]
-            xrefs = "|".join(value for name, value in pairs if name == "db_xref")
-            id_map.add([gene, *names, *products, *_xrefs(xrefs)], ())
-            id_map.gene_of.update(dict.fromkeys(filter(None, products), gene))
     return id_map
 
 

@@ -16,6 +16,14 @@ def taxon_numbers(given: Iterable[str]) -> list[str]:
     return taxa
 
 
+def check_taxon_is_used(taxa: Collection[str], formats: Iterable[str]) -> None:
+    if taxa and {"GAF", "gene2go", "gene_info"}.isdisjoint(formats):
+        raise UsageError(
+            f"{named('taxon')} picks an organism's rows from a GAF, gene2go or gene_info, and "
+            "none was given; it cannot drop the terms that an organism lacks"
+        )
+
+
 def check_one_taxon(seen: Counter[str], path: StrPath) -> None:
     """A few rows of a strain or a virus are usual in the file of one organism."""
     if seen and max(seen.values()) < 0.9 * seen.total():

@@ -1,23 +1,24 @@
-"""Annotation without fixed columns: any table of a gene and its term ids, and GMT gene sets."""
+"""Annotation without fixed columns: any table of a gene and its term ids."""
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
+from ontosift.base.errors import DataError
 from ontosift.base.naming import named
 from ontosift.files.columns import GENE_TITLES, counts_rows, sample, titled
-from ontosift.files.gmt import gmt_rows
-from ontosift.files.opening import StrPath
-from ontosift.files.tables import Table, cell_at, column_number
+from ontosift.files.tables import Table, cell_at, column_number, listed
 from ontosift.index.annotations import Annotation, Annotations
-from ontosift.index.ontology import Term
 
 log = logging.getLogger("ontosift")
 
-SETS_NAMESPACE = "sets"
-
 _TERM_TITLES = r"gos?|go(term|id|acc|anno).*|geneontology.*|term(s|ids?)?|hpo(term)?ids?|v[12]"
-_SET_ID = re.compile(r"[A-Za-z][A-Za-z-]*[:_]?\d{3,}")
+_RESULT_TITLES = [
+    r"term|significant|(term|background|study|intersection)size|(gene|bg)ratio|foldenrichment"
+    r"|oddsratio|combinedscore|leadingedge|nes|enrichmentscore|ratioin(study|pop)|(list|pop)total"
+]
+_MOST_ROWS_FOR_A_GENE = 200  # on average; a propagated human annotation has 170
 
 
 class TermFinder:
@@ -39,55 +40,12 @@ class TermFinder:
         return self._pattern.split(text, maxsplit=1)[0]
 
 
-def is_gmt(opening: Sequence[str], finder: TermFinder, has_ontology: bool) -> bool:
-    """A GMT has a line for each set, and term ids, if any, only in its first two cells."""
-    rows = [line.rstrip("\t ").split("\t") for line in opening if "\t" in line and line[0] != "#"]
-    if not any(len(cells) > 2 for cells in rows) or any(
-        finder.find("\t".join(c[2:])) for c in rows
-    ):
-        return False
-    if 10 * len({cells[0] for cells in rows}) < 9 * len(rows):
-        return False
-    if any(re.fullmatch(r"[\d.]+[eE]-\d+", cell) for cells in rows for cell in cells[2:12]):
-        return False  # the e-values of a search that found no terms
-    members = [cell for cells in rows for cell in cells[2:]]
-    ragged = len(set(map(len, rows))) > 2 and 10 * sum(" " in m for m in members) < len(members)
-    described = [cell_at(cells, 1) for cells in rows]
-    if all(not cell or "://" in cell or cell.lower() == "na" for cell in described):
-        return True
-    if any(map(finder.find, described)):
-        one_each = all(finder.find(cell) == [cell] for cell in described)
-        return one_each and len(set(described)) == len(rows) and ragged
-    return not has_ontology or ragged or all(finder.find(cells[0]) for cells in rows)
-
-
-def gene_set_rows(
-    lines: Iterable[str], into: Annotations, finder: TermFinder | None, path: StrPath
-) -> Iterator[Annotation]:
-    """A set that is named for a term of the ontology annotates it; any other set is flat."""
-    flat = []
-    for name, description, members in gmt_rows(lines, path):
-        # Enrichr may give each gene a weight, as in TP53,1.0.
-        genes = [g for each in members if (g := re.sub(r",\d\.\d+$", "", each).strip())]
-        name, description = " ".join(name.split()), " ".join(description.split())
-        if terms := finder and (finder.find(name) or finder.find(description)):
-            yield from ((gene, terms[0], "", "") for gene in genes)
-        elif name:
-            flat.append((name, description, genes))
-    # Reactome has the name first and the id second.
-    swapped = (
-        all(_SET_ID.fullmatch(description) for _, description, _ in flat)
-        and len({description for _, description, _ in flat}) == len(flat)
-        and not all(_SET_ID.fullmatch(name) for name, _, _ in flat)
-    )
-    for name, description, genes in flat:
-        id_, title = (description, name) if swapped else (name, description)
-        if "://" in title or title.lower() in ("", "na", "-"):
-            title = id_
-        into.sets.setdefault(id_, Term(id_, title, SETS_NAMESPACE))
-        yield from ((gene, id_, "", "") for gene in genes)
-    if not swapped and (repeats := len(flat) - len({name for name, _, _ in flat})):
-        log.warning(f"{path}: {repeats:,} sets have the name of an earlier one, and joined it.")
+def refuse_results(table: Table) -> None:
+    """A table of enriched terms also has terms and genes, but it is no annotation."""
+    if table.find_row(lambda cells: len(titled(cells, _RESULT_TITLES)) > 1) is not None:
+        raise DataError(
+            f"{table.source}: this is a table of enrichment results, not an annotation of genes"
+        )
 
 
 def term_table_rows(
@@ -98,6 +56,7 @@ def term_table_rows(
     term_column: str | None,
 ) -> Iterator[Annotation]:
     """The gene is in the first column, and its terms are the ids in any other cell."""
+    refuse_results(table)
     titles, start = _header(table, finder, [gene_column, term_column])
     gene_at = _gene_column(table, titles, start, finder)
     if gene_column is not None:
@@ -111,7 +70,7 @@ def term_table_rows(
         next(iter(titled(titles, [pattern])), None)
         for pattern in ("goid", r"(go(term)?)?(evidence(code)?|linkagetype)", "qualifiers?")
     )
-    nameless = 0
+    nameless, rows_of = 0, Counter[str]()
     for _, cells in table.rows(start):
         if cells[0].startswith(("#", "!")) or cells == titles:
             continue
@@ -130,12 +89,18 @@ def term_table_rows(
         if not gene:
             nameless += bool(terms)
             continue
+        rows_of[gene] += bool(terms)
         if terms or " " not in gene:
             into.add_gene(gene)
         evidence = "" if evidence_at is None else cell_at(cells, evidence_at)
         qualifier = "" if qualifier_at is None else cell_at(cells, qualifier_at)
         for term in terms:
             yield gene, term, evidence, qualifier
+    if gene_column is None and 100 > len(rows_of) < rows_of.total() / _MOST_ROWS_FOR_A_GENE:
+        raise DataError(
+            f"{table.source}: column {gene_at + 1} has only {listed(rows_of, 3)} on "
+            f"{rows_of.total():,} rows; name the genes' with {named('annotation_gene_column')}"
+        )
     if nameless:
         log.warning(
             f"{table.source}: {nameless:,} rows have terms but no gene in column {gene_at + 1}; "
@@ -160,7 +125,11 @@ def _header(table: Table, finder: TermFinder, named: Sequence[str | None]) -> tu
 
 
 def _gene_column(table: Table, titles: Sequence[str], start: int, finder: TermFinder) -> int:
-    """The first, unless that holds row numbers, or the terms as in clusterProfiler's TERM2GENE."""
+    """The first, unless that holds row numbers, the terms, or less than one titled as genes."""
     column = int(bool(titles) and not titles[0] and counts_rows(sample(table, start, 0)))
     cells = sample(table, start, column)
-    return column + (2 * sum(not finder.before_first(cell) for cell in cells) > len(cells))
+    holds_terms = 2 * sum(not finder.before_first(cell) for cell in cells) > len(cells)
+    others = sorted(c for c in titled(titles, GENE_TITLES[:3]) if c >= column)
+    if others and (holds_terms or 3 * len(set(cells)) <= len(set(sample(table, start, others[0])))):
+        return others[0]
+    return column + holds_terms

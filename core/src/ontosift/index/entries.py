@@ -1,0 +1,94 @@
+"""The entries of a GAF or GPI, which are genes, proteins, RNAs or complexes, and their genes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ontosift.index.model import AliasKind, GeneType
+
+# An entry of these databases is a gene, whereas UniProt may have several for one.
+_GENE_DATABASES = frozenset(
+    ["MGI", "RGD", "SGD", "CGD", "FB", "WB", "ZFIN", "Xenbase", "PomBase", "dictyBase", "HGNC"]
+)
+# Their bare numbers would pass for Entrez ids.
+_NUMBERING_DATABASES = frozenset(["RGD", "MGI", "HGNC", "VGNC"])
+# Arabidopsis, rice, E. coli, and the form that NCBI gives any other genome.
+_LOCUS_TAG = re.compile(
+    r"(?:^|\|)(?:(A[Tt][1-5CcMm][Gg]\d{5})(?:\.\d+)?"
+    r"|(Os\d\dg\d{7}|b\d{4}|[A-Z][A-Z\d]{2,11}_(?:RS)?\d{4,}))(?=\||$)"
+)
+# A GAF has words. A GPI 2.0 has ids, of which those of the Sequence Ontology are RNAs and their
+# genes, except for a gene, a protein-coding gene, its mRNA and pseudogenes.
+_COMPLEX = re.compile(r"(?i).*complex|GO:\d+")
+_PROTEIN = re.compile(r"(?i)protein.*|mRNA|PR:\d+|SO:0001217|SO:0000234")
+_RNA = re.compile(r"(?i).*RNA.*|ribozyme|SO:(?!0000704|0000336|0000111)\d+")
+
+
+class Entry(NamedTuple):
+    database: str
+    accession: str
+    symbol: str
+    synonyms: str  # between bars
+    type: str
+
+    @property
+    def id(self) -> str:
+        return accession_of(self.database, self.accession)
+
+    @property
+    def is_complex(self) -> bool:
+        return self.database == "ComplexPortal" or bool(_COMPLEX.fullmatch(self.type))
+
+    @property
+    def gene_type(self) -> GeneType:
+        if _PROTEIN.fullmatch(self.type):
+            return GeneType.PROTEIN
+        is_rna = self.database == "RNAcentral" or _RNA.fullmatch(self.type)
+        return GeneType.RNA if is_rna else GeneType.UNSTATED
+
+    def aliases(self) -> list[tuple[AliasKind, str]]:
+        """A symbol that is not the gene's name still outranks other genes' synonyms."""
+        synonyms = [(AliasKind.SYNONYM, name.strip()) for name in self.synonyms.split("|")]
+        return [(AliasKind.ACCESSION, self.id), (AliasKind.ACCESSION, self.symbol), *synonyms]
+
+
+def accession_of(database: str, local: str) -> str:
+    """`P04637` and `MGI:99476` stand alone, but `2004` must stay `RGD:2004`."""
+    return (
+        f"{database}:{local}" if database in _NUMBERING_DATABASES and local.isdecimal() else local
+    )
+
+
+def name_genes(entries: Iterable[Entry]) -> dict[Entry, str]:
+    """Each entry's gene. Entries of one symbol are one gene, unless they are different loci.
+
+    Loci that share a symbol go by their own ids.
+    """
+    entries = list(entries)
+    tags = {entry.id: tag for entry in entries if (tag := _locus_tag(entry))}
+    locus_of = {
+        entry: tags.get(entry.id) or (entry.id if entry.database in _GENE_DATABASES else "")
+        for entry in entries
+    }
+    symbols: dict[str, str] = {}
+    for entry in entries:
+        if (tag := tags.get(entry.id)) and not _LOCUS_TAG.fullmatch(entry.symbol):
+            symbols.setdefault(tag, entry.symbol)
+    names = {
+        entry: (symbols.get(tag, tag) if (tag := tags.get(entry.id)) else entry.symbol) or entry.id
+        for entry in entries
+    }
+    loci: defaultdict[str, set[str]] = defaultdict(set)
+    for entry, locus in locus_of.items():
+        if locus:
+            loci[names[entry]].add(locus)
+    return {
+        entry: (locus_of[entry] or entry.id) if len(loci.get(name, ())) > 1 else name
+        for entry, name in names.items()
+    }
+
+
+def _locus_tag(entry: Entry) -> str:
+    found = _LOCUS_TAG.search(f"{entry.accession}|{entry.symbol}|{entry.synonyms}")
+    return (found[2] or found[1].upper()) if found else ""

@@ -1,0 +1,86 @@
+"""Collections of gene sets, each of which joins an index as a namespace of its own."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from ontosift.base.errors import UsageError
+from ontosift.files.opening import StrPath, describe_file
+from ontosift.index.matching import GeneMatcher
+from ontosift.index.model import Index, with_new_genes, without_repeats
+from ontosift.index.ontology import Term, assemble_ontology, joined
+
+ONLY_COLLECTION = "sets"
+
+
+@dataclass
+class Collection:
+    """`members` has the gene ids of each set, by the set's id. The sets may form a graph."""
+
+    path: StrPath
+    format: str
+    terms: list[Term]
+    members: dict[str, list[str]]
+
+    def gene_ids(self) -> list[str]:
+        return list(dict.fromkeys(chain.from_iterable(self.members.values())))
+
+
+def namespaces_for(collections: Sequence[Collection], taken: Sequence[str]) -> list[str]:
+    """A single collection is `sets`; several are named after their files."""
+    if len(collections) == 1 and ONLY_COLLECTION not in taken:
+        return [ONLY_COLLECTION]
+    names: list[str] = []
+    for each in collections:
+        stem = Path(re.sub(r"\.(gz|bz2|xz|zst)$", "", Path(each.path).name)).stem
+        name = re.sub(r"[^\w.+-]+", "_", stem)
+        if name.lower() in map(str.lower, [*taken, *names]):
+            raise UsageError(
+                f"{each.path}: a collection is named after its file, and there is already one "
+                f"named {name!r}; rename the file"
+            )
+        names.append(name)
+    return names
+
+
+def with_collection(
+    index: Index, matcher: GeneMatcher, collection: Collection, namespace: str
+) -> Index:
+    """A copy with another namespace. Ids that name no one gene of the index become genes."""
+    ids = collection.gene_ids()
+    genes = matcher.match(ids).genes
+    new = sorted(id_ for id_, gene in zip(ids, genes.tolist(), strict=True) if gene < 0)
+    gene_of = dict(zip(ids, genes.tolist(), strict=True))
+    gene_of.update((id_, number) for number, id_ in enumerate(new, len(index.genes)))
+
+    terms = [replace(term, namespace=namespace) for term in collection.terms]
+    added = assemble_ontology(terms, ["part_of"], str(collection.path))
+    members = [collection.members.get(id_, []) for id_ in added.ids]
+    term_numbers = len(index.ontology.ids) + np.arange(len(members), dtype=np.int32)
+    annotated = np.fromiter(map(gene_of.__getitem__, chain.from_iterable(members)), np.int32)
+    codes = list(dict.fromkeys([*index.evidence_codes, ""]))
+    described = describe_file(collection.path) | {
+        "format": collection.format,
+        "namespace": namespace,
+        "sets": len(members),
+        "genes": len(ids),
+        "known": len(ids) - len(new),
+    }
+    extended = replace(
+        with_new_genes(index, new),
+        ontology=joined(index.ontology, added),
+        annotation_gene=np.append(index.annotation_gene, annotated),
+        annotation_term=np.append(
+            index.annotation_term, term_numbers.repeat(list(map(len, members)))
+        ),
+        annotation_evidence=np.append(
+            index.annotation_evidence, np.full_like(annotated, codes.index(""))
+        ),
+        evidence_codes=codes,
+        provenance=index.provenance | {"sets": [*index.provenance.get("sets", ()), described]},
+    )
+    return without_repeats(extended)

@@ -1,0 +1,41 @@
+"""Reactome's download files: its pathways, their hierarchy, and their genes by Entrez id."""
+
+from collections.abc import Iterator
+
+from ontosift.base.errors import DataError
+from ontosift.files.opening import StrPath, lines_of, open_text
+from ontosift.index.gene_sets import Collection
+from ontosift.index.ontology import Term
+
+NAMESPACE = "Reactome"
+FILES = ("ReactomePathways.txt", "ReactomePathwaysRelation.txt", "NCBI2Reactome.txt")
+
+
+def read_reactome(
+    pathways: StrPath, relations: StrPath, genes: StrPath, species: str
+) -> Collection:
+    """Each file has all species. The top pathways get a root, since methods never choose one."""
+    names = {id_: name for id_, name, own in _rows(pathways, 3) if own == species}
+    parents: dict[str, list[tuple[str, str]]] = {}
+    for parent, child in _rows(relations, 2):
+        if parent in names:
+            parents.setdefault(child, []).append(("part_of", parent))
+    members: dict[str, list[str]] = {}
+    for gene, pathway, *_ in _rows(genes, 6):
+        if pathway in names:
+            members.setdefault(pathway, []).append(gene)
+    if not members:
+        raise DataError(f"{genes}: it has no pathway of {species}")
+    top = [("part_of", NAMESPACE)]
+    terms = [Term(id_, name, parents=parents.get(id_, top)) for id_, name in names.items()]
+    return Collection(genes, NAMESPACE, [Term(NAMESPACE, "pathway"), *terms], members)
+
+
+def _rows(path: StrPath, columns: int) -> Iterator[list[str]]:
+    with open_text(path) as stream:
+        for number, line in enumerate(lines_of(stream, path), 1):
+            cells = line.split("\t")
+            if len(cells) >= columns:
+                yield cells[:columns]
+            elif line.strip():
+                raise DataError(f"{path}, line {number}: not a row of Reactome's {columns} columns")

@@ -1,0 +1,203 @@
+"""Files of gene sets: a set on each line (GMT), one in each column (GMX), or a long table."""
+
+import logging
+import re
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from ontosift.base import limits
+from ontosift.base.errors import DataError
+from ontosift.base.naming import named
+from ontosift.files.columns import GENE_TITLES, counts_rows, sample, titled
+from ontosift.files.opening import StrPath
+from ontosift.files.tables import Table, cell_at, column_number, open_table
+from ontosift.index.gene_sets import Collection
+from ontosift.index.ontology import Term
+from ontosift.index.options import Sources
+from ontosift.index.readers.term_tables import refuse_results
+
+log = logging.getLogger("ontosift")
+
+_SET_ID = re.compile(r"[A-Za-z][A-Za-z-]*[:_]?\d{3,}")
+_NO_DESCRIPTION = re.compile(r"(?i)|na|-|.*://.*")
+_SET_TITLES = [
+    r"(gs|set|geneset|term|pathway|kegg|ko|category|module|signature|go|ont)(ids?|terms?)?",
+    r"(gs|set|geneset|term|pathway|kegg|category|cell)(name|pathway|type)s?|source|tf",
+]
+_NAME_TITLES = [r"(gs|set|term|pathway)?(name|description)"]
+_WEIGHT = re.compile(r",\d\.\d+$")  # Enrichr may give each gene one, as in TP53,1.0
+_SEVERAL = re.compile(r"\s*[,;|]\s*")
+_PATHWAY = re.compile(r"path:|(ko|map|hsa|mmu)\d{5}|R-[A-Z]{3}-|GO:")
+_KEGG_GENE = re.compile(r"^[a-z]{3,4}:")
+
+
+class GeneSet(NamedTuple):
+    name: str
+    description: str
+    genes: list[str]
+
+
+def read_collection(path: StrPath, sources: Sources) -> Collection:
+    with open_table(path) as table:
+        return as_collection(path, *read_sets(table, sources))
+
+
+def read_sets(table: Table, sources: Sources) -> tuple[str, list[GeneSet]]:
+    """The table's layout and its sets."""
+    start = table.find_row(lambda cells: len(cells) > 1 and not cells[0].startswith("##"))
+    if start is None:
+        raise DataError(
+            f"{table.source}: no gene sets found; expected a GMT, a GMX, or a table with a set "
+            "and a gene on each row"
+        )
+    refuse_results(table)
+    chosen = sources.annotation_gene_column or sources.annotation_term_column
+    layout = "long table" if chosen else layout_of([cells for _, cells in table.head[start:]])
+    if layout == "long table":
+        return layout, _from_long_table(table, start, sources)
+    rows = (cells for _, cells in table.rows(start))
+    return layout, _from_columns(rows) if layout == "GMX" else _from_lines(rows)
+
+
+def layout_of(rows: Sequence[list[str]]) -> str:
+    """A GMT has its descriptions in the second column, and a GMX in the second row."""
+    rows = [cells for cells in rows if len(cells) > 1 or not cells[0].startswith("#")]
+    widths = list(map(len, rows))
+    firsts, seconds = ([cell_at(cells, column) for cells in rows] for column in (0, 1))
+    named_lines = all(firsts) and 10 * len(set(firsts)) >= 9 * len(rows) and max(widths) > 2
+    if named_lines and all(map(_NO_DESCRIPTION.fullmatch, seconds)):
+        return "GMT"
+    if _could_be_columns(rows):
+        ends_ragged = any("" in cells for cells in rows[2:]) or widths[-1] < min(3, widths[0])
+        if _describes(rows[1]) or (ends_ragged and not _repeats(firsts) and not _repeats(seconds)):
+            return "GMX"
+    even = 10 * widths.count(widths[-1]) >= 9 * len(rows) - 10 and widths[-1] < 20
+    paired = even and (_repeats(seconds) or _set_and_gene(rows[0]))
+    return "GMT" if named_lines and not paired else "long table"
+
+
+def _could_be_columns(rows: Sequence[list[str]]) -> bool:
+    """Has every column a name, and is none filled again below an empty cell?"""
+    filled = [{column for column, cell in enumerate(cells) if cell} for cells in rows]
+    if len(rows) < 3 or not all(rows[0]) or max(map(len, rows)) > len(rows[0]):
+        return False
+    return all(below <= above for above, below in pairwise(filled[2:]))
+
+
+def _describes(cells: Sequence[str]) -> bool:
+    return all(_NO_DESCRIPTION.fullmatch(cell) or " " in cell for cell in cells)
+
+
+def _repeats(cells: Sequence[str]) -> bool:
+    filled = list(filter(None, cells))
+    return 1 < len(set(filled)) <= len(filled) / 2
+
+
+def _set_and_gene(titles: Sequence[str]) -> tuple[int, int] | None:
+    sets = titled(titles, _SET_TITLES)
+    genes = [c for c in titled(titles, [*GENE_TITLES, r"\w*gene\w*"]) if c not in sets]
+    genes.sort(key=titled(titles, _NAME_TITLES).__contains__)
+    return (sets[0], genes[0]) if sets and genes else None
+
+
+def _from_lines(rows: Iterable[list[str]]) -> list[GeneSet]:
+    return [GeneSet(cells[0], cells[1], _genes(cells[2:])) for cells in rows if len(cells) > 2]
+
+
+def _from_columns(rows: Iterable[list[str]]) -> list[GeneSet]:
+    names, *body = rows
+    descriptions = body.pop(0) if _describes(body[0]) else []
+    return [
+        GeneSet(name, cell_at(descriptions, at), _genes(cell_at(cells, at) for cells in body))
+        for at, name in enumerate(names)
+    ]
+
+
+def _genes(cells: Iterable[str]) -> list[str]:
+    return [_WEIGHT.sub("", cell) if "," in cell else cell for cell in cells if cell]
+
+
+def _from_long_table(table: Table, start: int, sources: Sources) -> list[GeneSet]:
+    first = table.head[start][1]
+    chosen = {sources.annotation_gene_column, sources.annotation_term_column}
+    known_titles = [*_SET_TITLES, *GENE_TITLES, "v[12]|[01]|from|to"]
+    has_header = not first[0] or len(titled(first, known_titles)) > 1 or chosen & set(first)
+    titles = table.titles(start) if has_header else []
+    start += bool(has_header)
+    set_at, gene_at = _columns(table, start, titles, sources)
+    others = [c for c in range(len(titles or first)) if c not in (set_at, gene_at)]
+    names = [c for c in others if c in titled(titles, _NAME_TITLES)] if titles else others
+    name_at = next((c for c in names if _one_for_each(table, start, set_at, c)), None)
+    sets: dict[str, GeneSet] = {}
+    for _, cells in table.rows(start):
+        in_sets, genes = cell_at(cells, set_at), cell_at(cells, gene_at)
+        if cells == titles or cells[0].startswith("#") or in_sets in ("", "-", "NA") or not genes:
+            continue
+        if in_sets.startswith("path:"):  # KEGG's hsa:7157 is the Entrez gene 7157
+            in_sets, genes = in_sets.removeprefix("path:"), _KEGG_GENE.sub("", genes)
+        listed = _SEVERAL.split(in_sets)
+        for name in listed if all(map(_SET_ID.search, listed)) else [in_sets]:
+            if name not in sets:
+                sets[name] = GeneSet(name, "" if name_at is None else cell_at(cells, name_at), [])
+            sets[name].genes.extend(filter(None, _SEVERAL.split(genes)))
+    return list(sets.values())
+
+
+def _columns(table: Table, start: int, titles: list[str], sources: Sources) -> tuple[int, int]:
+    """The sets' column and the genes': as named, as titled, or by which has fewer values."""
+    set_at, gene_at = (
+        column_number(table, titles, wanted, option) if (wanted := getattr(sources, option)) else -1
+        for option in ("annotation_term_column", "annotation_gene_column")
+    )
+    first = int(bool(titles) and not titles[0] and counts_rows(sample(table, start, 0)))
+    pair = _set_and_gene(titles) or (first, first + 1)
+    if max(set_at, gene_at) >= 0:
+        unnamed = [column for column in pair if column not in (set_at, gene_at)]
+        return set_at if set_at >= 0 else unnamed[0], gene_at if gene_at >= 0 else unnamed[-1]
+    if _set_and_gene(titles):
+        return pair
+    cells = [sample(table, start, column) for column in pair]
+    # A table that is sorted by gene may show more sets than genes at its head.
+    pathways = [all(map(_PATHWAY.match, each)) for each in cells]
+    one, other = (len(set(each)) for each in cells)
+    if pathways[0] != pathways[1]:
+        return pair if pathways[0] else pair[::-1]
+    if max(one, other) < 2 * min(one, other):
+        raise DataError(
+            f"{table.source}: cannot tell the sets' column from the genes'; "
+            f"give {named('annotation_term_column')} and {named('annotation_gene_column')}"
+        )
+    return pair if one < other else pair[::-1]
+
+
+def _one_for_each(table: Table, start: int, set_at: int, column: int) -> bool:
+    """Does this column name the sets: has each set one text in it, and mostly its own?"""
+    pairs = {(cell_at(cells, set_at), cell_at(cells, column)) for _, cells in table.head[start:]}
+    texts = {text for _, text in pairs if not _NO_DESCRIPTION.fullmatch(text)}
+    return len(pairs) == len({name for name, _ in pairs}) < 2 * len(texts)
+
+
+def as_collection(path: StrPath, layout: str, sets: Sequence[GeneSet]) -> Collection:
+    sets = [each for each in sets if each.name and each.genes]
+    if not sets:
+        raise DataError(f"{path}: no set has a gene")
+    if sum(len(each.genes) for each in sets) > limits.ANNOTATION_ROWS:
+        raise DataError(
+            f"{path}: the sets are over the limit of {limits.ANNOTATION_ROWS:,} members"
+        )
+    # Reactome has the name first and the id second.
+    swapped = (
+        all(_SET_ID.fullmatch(each.description) for each in sets)
+        and len({each.description for each in sets}) == len(sets)
+        and not all(_SET_ID.fullmatch(each.name) for each in sets)
+    )
+    collection = Collection(path, layout, [], {})
+    for *texts, genes in sets:
+        id_, title = (" ".join(str(text).split()) for text in (texts[::-1] if swapped else texts))
+        if id_ not in collection.members:
+            collection.terms.append(Term(id_, id_ if _NO_DESCRIPTION.fullmatch(title) else title))
+        collection.members.setdefault(id_, []).extend(genes)
+    if repeats := len(sets) - len(collection.terms):
+        log.warning(f"{path}: {repeats:,} sets have the name of an earlier one, and joined it.")
+    return collection

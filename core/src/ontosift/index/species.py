@@ -1,0 +1,77 @@
+"""Telling ids that do not belong to an index: they are of another kind, or of another species."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ontosift.base.errors import DataError
+from ontosift.base.naming import named
+from ontosift.index.matching import GeneMatcher, How, Match
+from ontosift.index.model import Index
+
+_HUMAN = "9606"
+_FEWEST_TO_JUDGE = 10
+# Symbols that, in any letter case, belong to one of human, the rodents, zebrafish and the fly.
+_PARTICULAR = re.compile(
+    r"(?i)(znf\d+|hla-\w+|c[\dxy]+orf\d+|linc\d+|kiaa\d+"
+    r"|zfp\d{3}|h2-\w+|rt1-\w+|gm\d{3,}|\w+\drik|trp53\w*|ly6[ac]\d?|si:.+|zgc:.+|cg\d{4,})"
+)
+_SYSTEMATIC = re.compile(r".*\d{3}.*")
+
+
+def check_known(index: Index, what: str, known: int, total: int, examples: Sequence[str]) -> None:
+    """Refuse ids of which under a tenth are known."""
+    if known < 0.1 * total:
+        ours = index.genes[:: max(1, len(index.genes) // 4)][-3:]
+        raise DataError(
+            f"only {known:,} of the {total:,} ids of {what} are in the index: it has ids such as "
+            f"{', '.join(repr(id_[:30]) for id_ in examples[:3])}, and the index "
+            f"{', '.join(map(repr, ours))}; check the species, or give {named('id_map')}"
+        )
+
+
+def check_species(matcher: GeneMatcher, match: Match, what: str) -> None:
+    """Another species' symbols often fit in another case, or by chance as synonyms."""
+    taxa = matcher.index.provenance.get("taxa", [])
+    if sign := _sign_in_case(match, _HUMAN in taxa[:1]) or _sign_in_synonyms(matcher, match):
+        index = f"the index (NCBI taxon {taxa[0]})" if taxa else "the index"
+        raise DataError(
+            f"{what} seems to be of another species than {index}: {sign}; use that species' "
+            f"annotation or, if you mean it, give {named('allow_other_species')}"
+        )
+
+
+def mostly_in_other_case(match: Match) -> bool:
+    other_case = np.count_nonzero(match.how == How.OTHER_CASE.value)
+    return bool(other_case and 2 * other_case > np.count_nonzero(match.genes >= 0))
+
+
+def _sign_in_case(match: Match, human: bool) -> str:
+    if not mostly_in_other_case(match):
+        return ""
+    particular = [i for i, id_ in enumerate(match.ids) if _PARTICULAR.fullmatch(id_)]
+    foreign = [match.ids[i] for i in particular if match.genes[i] < 0]
+    own = len(particular) - len(foreign)
+    if len(foreign) > own:
+        return f"its ids fit only in another letter case, and it has genes such as {foreign[0]!r}"
+    cased = [match.ids[i] for i in np.flatnonzero(match.how == How.OTHER_CASE).tolist()]
+    capitalised = [id_ for id_ in cased if id_[0].isupper() and not id_.isupper()]
+    if human and not own and 2 * len(capitalised) > len(cased):
+        return f"its ids, such as {capitalised[0]!r}, are written as mouse and rat genes are"
+    return ""
+
+
+def _sign_in_synonyms(matcher: GeneMatcher, match: Match) -> str:
+    known = np.flatnonzero(match.how <= How.AMBIGUOUS.value)
+    if not _FEWEST_TO_JUDGE <= len(known) < len(match.ids) / 2:
+        return ""
+    ids = [match.ids[i] for i in known.tolist()]
+    # Ids such as YAL001C are synonyms in their own species' annotation.
+    by_chance = [id_ for id_ in ids if matcher.is_synonym(id_) and not _SYSTEMATIC.fullmatch(id_)]
+    if 3 * len(by_chance) < len(known):
+        return ""
+    return (
+        f"only {len(known):,} of its {len(match.ids):,} ids are known, {len(by_chance):,} of them "
+        f"merely as synonyms, such as {by_chance[0]!r}"
+    )
