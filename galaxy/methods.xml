@@ -93,7 +93,9 @@
 #silent $fields.update({'subset': ('value', '')})
 #silent $fields.update({'ontology': ('file', '')})
 #silent $fields.update({'annotations': ('file', 'None')})
+#silent $fields.update({'sets': ('file', 'None')})
 #silent $fields.update({'id_map': ('file', 'None')})
+#silent $fields.update({'allow_other_species': ('switch', 'false')})
 #silent $fields.update({'taxon': ('value', 'None')})
 #silent $fields.update({'annotation_gene_column': ('value', '')})
 #silent $fields.update({'annotation_term_column': ('value', '')})
@@ -129,11 +131,13 @@
         </param>
     </xml>
     <xml name="other_prepare_fields">
-        <param argument="--annotation-gene-column" type="text" value="" optional="true" label="Column of the annotation's genes" help="In a table of annotations, the genes' column.  [default: the first]">
+        <param argument="--sets" type="data" format="@TABLE_FORMATS@" optional="true" multiple="true" label="Gene sets" help="Gene sets, as a GMT, a GMX, or a table of sets and genes. Each file is a namespace, named sets or, if there are several, after the file." />
+        <param argument="--allow-other-species" type="boolean" truevalue="--allow-other-species" falsevalue="" checked="false" label="Allow genes of another species" help="Go on when genes seem to be of another species, and match them by their symbols." />
+        <param argument="--annotation-gene-column" type="text" value="" optional="true" label="Column of the annotation's genes" help="In a table of annotations or sets, the genes' column.  [default: the first]">
             <sanitizer sanitize="false" />
             <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
         </param>
-        <param argument="--annotation-term-column" type="text" value="" optional="true" label="Column of the annotation's terms" help="In a table of annotations, the terms' column.  [default: all others]">
+        <param argument="--annotation-term-column" type="text" value="" optional="true" label="Column of the annotation's terms" help="In such a table, the column of the terms or sets.  [default: all others]">
             <sanitizer sanitize="false" />
             <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
         </param>
