@@ -1,120 +1,161 @@
 """`fetch`, against a server on loopback. No test reaches the real hosts."""
 
-import gzip
 import hashlib
 import os
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
 
 import ontosift
+from mirror import DATE, FILES, GAF, GENE_INFO, GENES, GPI, OBO, mirror
+from ontosift.index import downloads, fetching
 from ontosift.index.organisms import ORGANISMS, find_organism
-from small_files import gaf, gaf_row, go, obo, pairs
+from small_files import go, pairs
 
-OBO = "/go/ontology/go-basic.obo"
-GAF = "/go/annotations/gaf/HUMAN-uniprot.gaf.gz"
-OLDER_GAF = "/go/annotations/goa_human.gaf.gz"
-GENE_INFO = "/ncbi/Mammalia/Homo_sapiens.gene_info.gz"
-FILES = {
-    OBO: obo().encode(),
-    GAF: gzip.compress(gaf(gaf_row("TP53", 1), gaf_row("MYC", 2, evidence="IEA")).encode()),
-    OLDER_GAF: gzip.compress(gaf(gaf_row("TP53", 3)).encode()),
-    GENE_INFO: gzip.compress(
-        b"#tax_id\tGeneID\tSymbol\tLocusTag\tSynonyms\tdbXrefs\n"
-        b"9606\t7157\tTP53\t-\t-\tEnsembl:ENSG00000141510\n"
-    ),
-}
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.asked.append(self.path)
-        fault = self.server.faults.get(self.path)
-        body = b"<html>Please log in</html>" if fault == "page" else FILES[self.path.rstrip("2")]
-        self.send_response({"missing": 404, "moved": 302, "down": 503}.get(fault, 200))
-        if fault == "moved":
-            self.send_header("Location", f"{self.path}2")
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body[: len(body) // 2] if fault == "cut" else body)
-
-    def log_message(self, *args):
-        pass
+ALWAYS = 4  # tries
 
 
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with HTTPServer(("127.0.0.1", 0), Handler) as running:
-        running.asked, running.faults = [], {}
-        thread = threading.Thread(target=running.serve_forever, args=(0.01,))
-        thread.start()
+    monkeypatch.setattr(downloads, "_PAUSES", (0,) * (ALWAYS - 1))
+    with mirror() as running:
+        running.url = f"http://me:secret@127.0.0.1:{running.server_port}"
         yield running
-        running.shutdown()
-        thread.join()
 
 
 @pytest.fixture
 def fetch(cli, server):
-    url = f"http://me:secret@127.0.0.1:{server.server_port}"
-    mirrors = ["--go-url", f"{url}/go", "--ncbi-url", f"{url}/ncbi", "--cache", "cache"]
-    return lambda *args: cli("fetch", "--organism", "human", *mirrors, "-o", "index", *args)
+    mirrors = ["--go-url", f"{server.url}/go", "--ncbi-url", f"{server.url}/ncbi"]
+
+    def run(*args, organism="human"):
+        return cli(
+            "fetch", "--organism", organism, *mirrors, "--cache", "cache", "-o", "index", *args
+        )
+
+    return run
+
+
+def age_the_cache():
+    for path in Path("cache").rglob("*.*"):
+        os.utime(path, (0, 0))
+
+
+def cached():
+    return sorted(each.read_bytes() for each in Path("cache").rglob("*") if each.is_file())
 
 
 def test_an_index_with_ids_release_and_checksums(fetch, server):
-    server.faults[GAF] = "moved"
+    server.faults[GAF] = [302]
     done = fetch("--exclude-evidence", "IEA")
     assert done.code == 0
     index = ontosift.load_index("index")
     assert pairs(index) == {("TP53", go(1))}
-    assert {"7157", "ENSG00000141510"} <= set(index.aliases)
+    assert {"7157", "ENSG00000141510", "ENSG00000136997", "HGNC:7553"} <= set(index.aliases)
     about = index.provenance
     assert about["ontology"]["release"] == "releases/2024-01-17"
-    recorded = [
-        each["sha256"] for each in (about["ontology"], *about["annotations"], *about["id_maps"])
-    ]
-    assert recorded == [hashlib.sha256(FILES[p]).hexdigest() for p in (OBO, GAF, GENE_INFO)]
+    assert about["fetched"]["release"] == "2026-08-05"
+    files = about["ontology"], *about["annotations"], *about["id_maps"]
+    served = [hashlib.sha256(FILES[path]).hexdigest() for path in (OBO, GAF, GENE_INFO, GPI)]
+    assert [each["sha256"] for each in files] == served
     assert "secret" not in f"{about}{done.err}"
+    assert server.agents == {f"ontosift/{ontosift.__version__}"}
 
 
-@pytest.mark.parametrize(
-    ("release", "term", "later"), [([], 1, 6), (["--release", "2024-01-17"], 3, 3)]
-)
-def test_only_the_current_release_expires(fetch, server, release, term, later):
-    assert fetch(*release).code == fetch(*release).code == 0
-    assert len(server.asked) == 3
-    assert ("TP53", go(term)) in pairs(ontosift.load_index("index"))
-    for path in Path("cache").rglob("*.*"):
-        os.utime(path, (0, 0))
-    assert fetch(*release).code == 0
-    assert len(server.asked) == later
+def test_the_current_release_comes_from_the_folder_that_its_date_names(server, monkeypatch):
+    monkeypatch.setattr(fetching, "CURRENT_URL", f"{server.url}/go")
+    monkeypatch.setattr(fetching, "RELEASES_URL", f"{server.url}/old")
+    for path in (OBO, GAF, GPI):
+        monkeypatch.setitem(FILES, path.replace("/go/", "/old/2026-08-05/"), FILES[path])
+    where = {"cache": "cache", "ncbi_url": f"{server.url}/ncbi"}
+    recorded = ontosift.fetch("human", **where).provenance["fetched"]
+    assert [path for path in server.asked if path.startswith("/go/")] == [DATE]
+    assert ontosift.fetch("human", recorded["release"], **where).provenance["fetched"] == recorded
+
+
+def test_only_what_has_no_release_expires(fetch, server):
+    assert fetch().code == fetch().code == 0
+    assert len(server.asked) == 5
+    age_the_cache()
+    assert fetch().code == 0
+    assert server.asked[5:] == [DATE, GENE_INFO]
+
+
+def test_an_early_release_has_another_layout_and_no_gpi(fetch):
+    done = fetch("--release", "2017-01-01")
+    assert (done.code, pairs(ontosift.load_index("index"))) == (0, {("TP53", go(3))})
+    assert "goa_human.gpi.gz: the server has no such file" in done.err
+
+
+@pytest.mark.parametrize("fault", [503, 429, "cut"])
+def test_a_passing_failure_is_tried_again(fetch, server, fault):
+    server.faults[GAF] = [fault] * (ALWAYS - 1)
+    assert (fetch().code, server.asked.count(GAF)) == (0, ALWAYS)
+
+
+@pytest.mark.parametrize(("fault", "code"), [(503, 0), ("cut", 0), ("page", 1), (403, 1)])
+def test_a_failing_server_never_costs_the_cached_file(fetch, server, fault, code):
+    fetch()
+    before = cached()
+    age_the_cache()
+    server.faults[GENE_INFO] = [fault] * ALWAYS
+    done = fetch()
+    assert (done.code, cached()) == (code, before)
+    assert ("using the copy of 19" in done.err) == (code == 0)
 
 
 @pytest.mark.parametrize(
     ("path", "fault", "message"),
     [
-        (GAF, "missing", "HUMAN-uniprot.gaf.gz: the server has no such file"),
-        (GENE_INFO, "down", "gene_info.gz: 503"),
+        (GAF, 404, "HUMAN-uniprot.gaf.gz: the server has no such file"),
+        (GAF, 403, "refused (403); it may block this network"),
+        (GENE_INFO, 503, "gene_info.gz: 503"),
         (OBO, "cut", "go-basic.obo: "),
         (OBO, "page", "HTML"),
-        (GENE_INFO, "page", "HTML"),
     ],
 )
 def test_a_failed_download_leaves_nothing_behind(fetch, server, path, fault, message):
-    server.faults[path] = fault
+    server.faults[path] = [fault] * ALWAYS
     done = fetch()
     assert (done.code, Path("index").exists(), "secret" in done.err) == (1, False, False)
     assert message in done.err.splitlines()[-1]
-    assert all(each.read_bytes() in FILES.values() for each in Path().rglob("*") if each.is_file())
+    assert set(cached()) <= set(FILES.values())
     server.faults.clear()
     assert fetch().code == 0
 
 
-@pytest.mark.parametrize("args", [["--organism", "yeti"], ["--release", "../../x"]])
-def test_a_bad_request_asks_no_server(fetch, server, args):
-    assert (fetch(*args).code, server.asked) == (2, [])
+def test_a_damaged_download_is_not_kept(fetch, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setitem(FILES, GAF, FILES[GAF][:-20])
+        assert "truncated" in fetch().err
+    assert fetch().code == 0
+
+
+def test_reactome_comes_with_its_hierarchy(fetch, server):
+    assert fetch("--reactome", "--reactome-url", f"{server.url}/reactome").code == 0
+    table = ontosift.enrich(
+        "index", GENES[:8], background="all", namespace="reactome", method="classic,elim", top="all"
+    ).set_index(["method", "name"])
+    sizes = {"Left": 8, "Right": 8, "Top": 16, "Other top": 24, "pathway": 40}
+    assert table.term_size["classic"].to_dict() == sizes
+    assert list(table[table.significant].index) == [
+        ("classic", "Left"),
+        ("classic", "Top"),
+        ("elim", "Left"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("organism", "args"),
+    [("yeti", []), ("human", ["--release", "../../x"]), ("ecoli", ["--reactome"])],
+)
+def test_a_bad_request_asks_no_server(fetch, server, organism, args):
+    assert (fetch(*args, organism=organism).code, server.asked) == (2, [])
+
+
+def test_e_coli_comes_from_the_file_with_b_numbers(fetch, server):
+    fetch(organism="ecoli")
+    assert server.asked[-1] == "/go/annotations/gaf/ECOLI-uniprot.gaf.gz"
 
 
 @pytest.mark.parametrize("name", ["Mouse", "Mus musculus", "M. musculus", "mus_musculus", "10090"])

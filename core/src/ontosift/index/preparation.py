@@ -32,17 +32,17 @@ from ontosift.index.readers.term_tables import TermFinder
 log = logging.getLogger("ontosift")
 
 
-@takes(Sources.without("index"))
+@takes(Sources)
 def prepare(
     ontology: StrPath | None = None, annotations: StrPath | Sequence[StrPath] = (), **options: Any
 ) -> Index:
-    """Build an index from an ontology file and one or more annotation files.
+    """Build an index from an ontology file and one or more annotation files, or add to one.
 
     The keywords are the options of `ontosift prepare`. Gene `sets` need no ontology. Rows with the
     qualifier NOT, the evidence ND or a root term are always dropped. The index's `provenance`
     counts what was dropped, and why.
     """
-    return build_index(Sources.pick({"ontology": ontology, "annotations": annotations, **options}))
+    return Sources.pick({"ontology": ontology, "annotations": annotations, **options}).load()
 
 
 def build_index(sources: Sources) -> Index:

@@ -14,9 +14,9 @@ index_output = click.option(
 
 
 @click.command("prepare")
-@flags(Sources.without("index"))
+@flags(Sources)
 @index_output
 def command(output: str, **options: Any) -> None:
-    """Build an index from an ontology and annotations."""
+    """Build an index from an ontology and annotations, or add gene sets or ids to one."""
     sources = Sources.pick(options)
     ontosift.save_index(sources.load(), output, inputs=sources.files().values())

@@ -96,10 +96,12 @@ def term_table_rows(
         qualifier = "" if qualifier_at is None else cell_at(cells, qualifier_at)
         for term in terms:
             yield gene, term, evidence, qualifier
-    if gene_column is None and 100 > len(rows_of) < rows_of.total() / _MOST_ROWS_FOR_A_GENE:
+    guessed = gene_column is None and gene_at not in titled(titles, GENE_TITLES)
+    if guessed and 100 > len(rows_of) < rows_of.total() / _MOST_ROWS_FOR_A_GENE:
         raise DataError(
             f"{table.source}: column {gene_at + 1} has only {listed(rows_of, 3)} on "
-            f"{rows_of.total():,} rows; name the genes' with {named('annotation_gene_column')}"
+            f"{rows_of.total():,} rows; "
+            f"name the genes' column with {named('annotation_gene_column')}"
         )
     if nameless:
         log.warning(
