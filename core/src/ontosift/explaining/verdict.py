@@ -21,6 +21,8 @@ def judge(
     """`rows` are all that the method ranked. `kinship` tells how another term is related."""
     term_id = study.universe.term_ids[term]
     row = next((row for row in rows if row.term == term_id), None)
+    if row and kind is Kind.FINDINGS:
+        return _among_findings(row, rows, kinship)
     if row and row.significant:
         return [f"It is in the answer, at rank {row.rank:,}: {_score(row)}.", *_signal(row, rows)]
     if study.scores is None and not study.hits[term]:
@@ -55,6 +57,44 @@ def judge(
         )
     ]
     return sentences + _explained_by(term, study, rivals, kinship)
+
+
+def _among_findings(
+    row: ResultRow, rows: Sequence[ResultRow], kinship: Callable[[str], str]
+) -> list[str]:
+    findings = [each for each in rows if each.significant]
+    if row.significant:
+        others = sum(each.signal == row.signal for each in rows) - 1
+        return [
+            f"It is in the answer, as finding {row.rank} of {len(findings)}, with an evidence of "
+            f"{row.score:.1f}. It accounts for {wording.counted(others, 'other term')} that the "
+            "plain test calls."
+        ]
+    if not row.signal and not row.unexplained:
+        return [f"It is not in the answer, and the plain test does not call it: {_score(row)}."]
+
+    genes = set(row.genes)
+
+    def share_of(finding: ResultRow) -> str:
+        name = ", ".join(filter(None, [_named(finding), kinship(finding.term)]))
+        shared = len(genes.intersection(finding.genes))
+        return (
+            f"finding {finding.rank}, {name}, which holds {shared:,} of its {len(genes):,} genes"
+        )
+
+    called = f"The plain test calls it: {_score(row)}."
+    if row.signal:
+        own = next(each for each in findings if each.signal == row.signal)
+        covered = len(genes.intersection(gene for each in findings for gene in each.genes))
+        return [
+            f"{called} It is attached to {share_of(own)}; all findings together hold {covered:,}.",
+            "It is no finding itself, since it adds too little to them.",
+        ]
+    sentences = [f"{called} It is unexplained: no finding accounts for it."]
+    nearest = max(findings, key=lambda each: len(genes.intersection(each.genes)), default=None)
+    if nearest and genes.intersection(nearest.genes):
+        sentences.append(f"The nearest is {share_of(nearest)}.")
+    return [*sentences, f"Its evidence, {row.score:.1f}, did not make it a finding of its own."]
 
 
 def _p(log10_p: float) -> str:
