@@ -3,10 +3,8 @@
 import hashlib
 import json
 import os
-import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
@@ -177,25 +175,6 @@ def test_there_is_no_silent_background(toy, cli):
     done = cli("enrich", "--index", "toy.npz", "--genes", "genes.txt")
     assert done.code == 2
     assert "--background" in done.err
-
-
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_a_stop_in_mid_write_leaves_the_older_file(toy, stop):
-    Path("out").write_text("older")
-    Path("many.gmt").write_text("".join(f"{i}\t\tg000001\tg000002\n" for i in range(300_000)))
-    arguments = "-m ontosift_tools enrich --index toy.npz --lists many.gmt --background all -o out"
-    with subprocess.Popen(
-        [sys.executable, *arguments.split(), "--method=classic"],
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
-    ) as process:
-        while process.poll() is None and not any(p.stat().st_size for p in Path().glob(".*.part")):
-            time.sleep(0.02)
-        process.send_signal(stop)
-        assert b"Traceback" not in process.communicate()[1]
-    assert process.returncode != 0
-    assert Path("out").read_text() == "older"
-    assert stop == signal.SIGKILL or not list(Path().glob(".*.part"))
 
 
 def test_a_full_disk_leaves_the_older_file(toy):

@@ -27,11 +27,10 @@ def test_numbers_are_written_as_python_writes_them():
     assert written(2, score=np.array([np.nan, -0.0])) == [[""], ["0"]]
 
 
-@given(
-    st.lists(
-        st.text(st.characters(categories=["L", "N", "P", "S"]), max_size=20), min_size=1, max_size=3
-    )
-)
+LETTERS = st.characters(categories=["L", "N", "P", "S"], exclude_characters='"')
+
+
+@given(st.lists(st.text(LETTERS, max_size=20), min_size=1, max_size=3))
 def test_texts_and_lists_are_copied_whole(texts):
     terms, genes = TextColumn.of([texts[0], texts[-1]]), ListColumn.of([[], texts])
     assert written(2, term=terms, genes=genes, more=ListColumn.of([texts[:1], []])) == [

@@ -7,15 +7,25 @@ import pkgutil
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 import click
 
-from ontosift import OntosiftError, UsageError, __version__, own_process, using_names
+from ontosift import (
+    OntosiftError,
+    UsageError,
+    __version__,
+    discard_drafts,
+    own_process,
+    using_names,
+)
 from ontosift_tools import commands
 from ontosift_tools.messages import messages_on_stderr
 from ontosift_tools.names import NAMINGS
 
+# Schedulers warn of a job's end with the last three.
+_ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGXCPU")
 _COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
 
 
@@ -65,8 +75,10 @@ def _exit_code_of(args: Sequence[str]) -> int:
 
 def run() -> None:
     """The entry point of the process."""
-    # Exiting through Python removes unfinished outputs.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    for number in signal.Signals:
+        # One that is ignored stays so: that is how nohup works.
+        if number.name in _ENDING_SIGNALS and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _end_at_once)
     # We use no BLAS, whose threads would only delay the start and exceed a job's share of CPUs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Without a home, matplotlib uses a temporary cache and says so at length.
@@ -77,6 +89,15 @@ def run() -> None:
     code = main(sys.argv[1:])
     gc.freeze()
     sys.exit(code)
+
+
+def _end_at_once(number: int, frame: object) -> None:
+    """An exception could be swallowed, or its clean-up cut short by the next signal."""
+    discard_drafts()
+    if number == signal.SIGINT:
+        with suppress(OSError):
+            os.write(2, b"\nontosift: error: interrupted\n")
+    os._exit(128 + number)
 
 
 def _fail(message: str, code: int) -> int:

@@ -1,6 +1,7 @@
 """Outputs that appear whole or not at all."""
 
 import os
+import re
 import secrets
 import shutil
 import sys
@@ -14,12 +15,34 @@ from ontosift.base.errors import DataError, UsageError
 from ontosift.files.opening import StrPath
 
 STDOUT = "-"
+_DESCRIPTOR = re.compile(r"(?:/dev|/proc/\d+(?:/task/\d+)?)/fd/(\d+)")
+_drafts: set[Path] = set()
 
 
 def is_stream(path: StrPath) -> bool:
-    """Is this standard output, a pipe or a device, which cannot be replaced by renaming?"""
+    """Is this an open descriptor, a pipe or a device, which cannot be replaced by renaming?"""
     target = Path(path)
-    return str(path) == STDOUT or (target.exists() and not target.is_file() and not target.is_dir())
+    special = target.exists() and not target.is_file() and not target.is_dir()
+    return special or str(path) == STDOUT or _descriptor(path) is not None
+
+
+def _descriptor(path: StrPath) -> int | None:
+    """The descriptor that a path such as /dev/stdout names. Opening it anew would undo `>>`."""
+    link = Path(path)
+    for _ in range(40):  # links may form a loop
+        link = Path(os.path.realpath(link.parent), link.name)
+        if found := _DESCRIPTOR.fullmatch(str(link)):
+            return int(found[1])
+        if not link.is_symlink():
+            break
+        link = link.parent / link.readlink()
+    return None
+
+
+def discard_drafts() -> None:
+    """Remove this process's unfinished outputs, if it is to end without unwinding."""
+    for draft in _drafts:
+        draft.unlink(missing_ok=True)
 
 
 class Outputs:
@@ -44,6 +67,8 @@ class Outputs:
             raise UsageError(f"{path} is a folder; name a file")
         self._taken[str(target)] = "another output"
         draft = target.with_name(f".ontosift-{secrets.token_hex(6)}.part")
+        _drafts.add(draft)
+        self._cleanup.callback(_drafts.discard, draft)
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
             stream = draft.open("xb+")
@@ -63,12 +88,13 @@ class Outputs:
             Path(stream.name).replace(target)
         for spool, path in self._copies:
             spool.seek(0)
-            if str(path) == STDOUT:
+            if str(path) == STDOUT:  # which a caller may have replaced
                 shutil.copyfileobj(spool, sys.stdout.buffer)
                 sys.stdout.buffer.flush()
-            else:
-                with Path(path).open("wb") as device:
-                    shutil.copyfileobj(spool, device)
+                continue
+            descriptor = _descriptor(path)
+            with open(path if descriptor is None else os.dup(descriptor), "wb") as device:  # noqa: PTH123
+                shutil.copyfileobj(spool, device)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from ontosift.index.matching import How
 from ontosift.index.model import Index
+from ontosift.results.kernels.text import quoted
 from ontosift.studies.background import Fate, PlacedList
 
 MAPPING_HEADER = b"study\tid\tgene\tmatched_by\tstatus\n"
@@ -11,9 +12,9 @@ _FATE_NAMES = [fate.name.lower() for fate in Fate]
 
 
 def format_mapping(name: str, placed: PlacedList, index: Index) -> bytes:
-    match, lines = placed.match, []
+    study, match, lines = quoted(name), placed.match, []
     columns = match.ids, match.genes.tolist(), match.how.tolist(), placed.fate.tolist()
     for id_, gene, how, fate in zip(*columns, strict=True):
-        found = f"{index.genes[gene]}\t{_HOW_NAMES[how]}" if gene >= 0 else "\t"
-        lines.append(f"{name}\t{' '.join(id_.split())}\t{found}\t{_FATE_NAMES[fate]}\n")
+        found = f"{quoted(index.genes[gene])}\t{_HOW_NAMES[how]}" if gene >= 0 else "\t"
+        lines.append(f"{study}\t{quoted(' '.join(id_.split()))}\t{found}\t{_FATE_NAMES[fate]}\n")
     return "".join(lines).encode(errors="replace")

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from ontosift.results.columns import type_of
+from ontosift.results.columns import GENE_SEPARATOR, type_of
 from ontosift.results.kernels import text
 from ontosift.results.kernels.text import CellSources, Texts, as_words, write_rows
 from ontosift.results.model import ListColumn, Results, TextColumn
@@ -29,6 +29,8 @@ def format_rows(results: Results) -> memoryview:
     texts_of: dict[int, Texts] = {}
     items, room = [_NO_ITEMS], cells.size * (text.LONGEST_NUMBER + 1) + text.SLACK
     for place, (name, column) in enumerate(results.columns.items()):
+        if isinstance(column, ListColumn) and column.texts.has_quotes:  # they go around the cell
+            column = TextColumn.of(list(map(GENE_SEPARATOR.join, column.tolist())))
         if isinstance(column, ListColumn):
             kind[place], cells[place] = text.LIST, column.codes.start[1:]
             texts_of[place], first_item[place] = column.texts, sum(map(len, items))

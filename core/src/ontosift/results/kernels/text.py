@@ -24,6 +24,11 @@ _POWERS_OF_TEN = np.array([float(f"1e{power}") for power in range(-308, 309)])
 _TEN = np.uint32(10)
 
 
+def quoted(cell: str) -> str:
+    """A cell with a quotation mark is quoted: pandas and R would else swallow the next rows."""
+    return '"' + cell.replace('"', '""') + '"' if '"' in cell else cell
+
+
 class Texts:
     """What a column's cells point to. White space that would break a table becomes one space."""
 
@@ -32,14 +37,15 @@ class Texts:
         if self._joined.count("\n") >= len(values) or any(s in self._joined for s in " \t\r\xa0"):
             values = [" ".join(text.split()) for text in values]
             self._joined = "\n".join(values)
-        self.values = values
+        self.values, self.has_quotes = values, '"' in self._joined
 
     def take(self, codes: Ints) -> list[str]:
         return list(map(self.values.__getitem__, codes.tolist()))
 
     @cached_property
     def packed(self) -> "PackedTexts":
-        data = np.frombuffer(f"\n{self._joined}\n".encode(errors="replace"), np.uint8)
+        joined = "\n".join(map(quoted, self.values)) if self.has_quotes else self._joined
+        data = np.frombuffer(f"\n{joined}\n".encode(errors="replace"), np.uint8)
         start = (data == _NEWLINE).nonzero()[0] + 1
         return PackedTexts(data, start, int((start[1:] - start[:-1]).max()))
 
