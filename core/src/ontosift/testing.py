@@ -130,6 +130,7 @@ class MethodContract:
             yield Study(universe, mask, signed=-scores, direction="up")
         if self._method().takes != "list":
             yield Study(universe, mask, scores)
+            yield Study(universe, mask & False, scores, has_list=False)
 
     def _score(self, scorer: Scorer, study: Study) -> Scores:
         scores = scorer.score(study, np.random.default_rng(0))

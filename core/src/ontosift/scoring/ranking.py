@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ontosift.base.arrays import Floats, Ints, Mask
 from ontosift.base.rows import Rows
+from ontosift.scoring.attaching import account_for
 from ontosift.scoring.checks import FIELD_OF_KIND
 from ontosift.scoring.corrections import adjust_by_permutation, adjust_sorted
 from ontosift.scoring.hookspec import Kind, Method, Scores, Signal
@@ -94,6 +95,13 @@ def rank_terms(
     terms, log_p = order.take(places).astype(np.int32), ascending.take(places)
     log10_p = log_p / math.log(10)
     signal = None if groups is None else _group_numbers(groups, tested).take(terms)
+    unexplained = None
+    if signal is not None and groups is not None and method.kind is Kind.FINDINGS:
+        unexplained = called.take(places) & (signal == 0)
+        if unexplained.any():
+            accounts = account_for(study, [group[0] for group in groups], terms[unexplained])
+            signal[unexplained] = accounts.signals()
+            unexplained &= signal == 0
     return Ranking(
         terms=terms,
         rank=(ranks + 1).astype(np.int32),
@@ -105,7 +113,7 @@ def rank_terms(
         posterior=_take(posterior, terms),
         signal=signal,
         signal_probability=_take(probability, signal),
-        unexplained=called.take(places) & (signal == 0) if method.kind is Kind.FINDINGS else None,
+        unexplained=unexplained,
         effect=_take(scores.effect, terms),
         direction=_take(scores.direction, terms),
         genes=scores.genes and scores.genes.take(terms),

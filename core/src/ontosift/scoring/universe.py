@@ -7,7 +7,7 @@ import numpy as np
 
 from ontosift.base.arrays import Floats, Ints, Mask, read_only
 from ontosift.base.errors import DataError
-from ontosift.base.kernels.graph import count_items, reach_upwards, transpose
+from ontosift.base.kernels.graph import count_items, reach_upwards, sum_items, transpose
 from ontosift.base.naming import named
 from ontosift.base.rows import Rows, frozen_rows, group_pairs
 from ontosift.index.model import Index
@@ -74,6 +74,18 @@ class Universe:
     def log_factorial(self) -> Floats:
         """The table that `fisher_log_p` takes."""
         return read_only(log_factorials(self.gene_count))
+
+    def sum_by_term(self, values: Floats, genes: Ints) -> Floats:
+        """For each term, the sum of `values` over those of `genes` that it has."""
+        sums = np.zeros(self.term_count)
+        sum_items(self.gene_terms, genes.astype(np.int32), values[genes].astype(np.float64), sums)
+        return sums
+
+    def genes_among(self, genes: Ints) -> Rows:
+        """For each term, those of `genes` that it has, in their given order."""
+        genes, terms = genes.astype(np.int32), np.arange(self.term_count, dtype=np.int32)
+        start, places = transpose(self.gene_terms, genes, terms, self.term_count)
+        return Rows(start, genes.take(places))
 
     def __repr__(self) -> str:
         return f"<Universe {self.namespace}: {self.gene_count:,} genes, {self.term_count:,} terms>"

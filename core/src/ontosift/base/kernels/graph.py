@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontosift.base.arrays import Ints, Mask, Offsets
+from ontosift.base.arrays import Floats, Ints, Mask, Offsets
 from ontosift.base.kernels.jit import kernel
 from ontosift.base.rows import Rows
 
@@ -72,3 +72,12 @@ def count_items(rows: Rows, chosen: Ints, item_count: int) -> Ints:
         for item in rows.items[rows.start[row] : rows.start[row + 1]]:
             counts[np.uint32(item)] += 1
     return counts
+
+
+@kernel
+def sum_items(rows: Rows, chosen: Ints, weights: Floats, sums: Floats) -> None:
+    """Add each chosen row's weight to the sum of each of its items."""
+    for place in range(len(chosen)):
+        row, weight = chosen[place], weights[place]
+        for i in range(rows.start[row], rows.start[row + 1]):
+            sums[np.uint32(rows.items[i])] += weight

@@ -1,0 +1,65 @@
+"""How a gene's response depends on an effect, and the effects that covariates account for."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ontosift_methods.arrays import Floats
+
+STEP = 0.1
+LOWEST = -60
+EFFECTS = STEP * np.arange(LOWEST, 260)
+"""The effects that a gene can have, as log odds. A *level* is a position among them."""
+
+# Closer at the ends, where few genes differ much: ribosomal proteins, say, by their expression.
+_KNOTS = np.array([0, 0.05, 0.25, 0.5, 0.75, 0.95, 1])
+_RIDGE = 0.1  # keeps the fit finite where no gene responds
+_MOST_ROUNDS = 25
+
+
+class Response:
+    """A gene with the effect η draws its value y from those of all genes, with odds exp(η y).
+
+    With values of 0 and 1, that is logistic regression. Values should be few, from 0 to 1.
+    """
+
+    def __init__(self, values: Floats) -> None:
+        self.values = values
+        distinct, counts = np.unique(values, return_counts=True)
+        odds = np.exp(np.outer(EFFECTS, distinct)) * (counts / len(values))
+        total = odds.sum(axis=1)
+        self.log_total: Floats = np.log(total)
+        self.mean: Floats = odds @ distinct / total
+        self._variance: Floats = odds @ distinct**2 / total - self.mean**2
+
+    def fit(self, covariates: Iterable[Floats]) -> Floats:
+        """Each gene's effect, as a sum of piecewise linear functions of the covariates' ranks."""
+        design = np.hstack([_basis(covariate) for covariate in covariates])
+        weights = np.zeros(design.shape[1])
+        for _ in range(_MOST_ROUNDS):
+            effects = design @ weights
+            residuals = self.values - np.interp(effects, EFFECTS, self.mean)
+            variance = np.interp(effects, EFFECTS, self._variance)
+            curvature = (design.T * variance) @ design + _RIDGE * np.eye(len(weights))
+            step = np.linalg.solve(curvature, residuals @ design - _RIDGE * weights)
+            longest = np.abs(step).max()
+            weights += step / max(longest, 1)
+            if longest < STEP / 2:
+                break
+        return design @ weights
+
+
+def rank_shares(values: Floats) -> Floats:
+    """The share of the values that are lower than each, counting half of its ties."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    shares: Floats = (counts.cumsum() - (counts + 1) / 2) / len(values)
+    return shares.take(places)
+
+
+def _basis(covariate: Floats) -> Floats:
+    """A column for each knot, and one for the genes without a value."""
+    missing = np.isnan(covariate)
+    shares = np.full(len(covariate), np.nan)
+    shares[~missing] = rank_shares(covariate[~missing])
+    tents = [np.interp(shares, _KNOTS, peak) for peak in np.eye(len(_KNOTS))]
+    return np.nan_to_num(np.column_stack([*tents, missing]))
