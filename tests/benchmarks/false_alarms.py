@@ -14,8 +14,8 @@ from scipy.stats import binom
 import ontosift
 from ontosift.base.progress import progress_bar
 from ontosift.base.workers import map_in_order
-from ontosift.scoring.runner import MethodRunner
 from ontosift.scoring.ranking import correction_for
+from ontosift.scoring.runner import MethodRunner
 from ontosift.scoring.settings import Settings
 from ontosift.simulation.drawing import ListDrawer
 from ontosift.simulation.scenarios import ScenarioParameters, choose_scenarios
@@ -45,7 +45,10 @@ def _alarms_of_replicate(universe, runners, drawers, settings, number):
         scores = np.random.default_rng([settings.seed, number]).random(
             (len(drawers), universe.gene_count)
         )
-        studies = [ontosift.Study(universe, np.zeros(len(row), bool), row, has_list=False) for row in scores]
+        studies = [
+            ontosift.Study(universe, np.zeros(len(row), bool), row, has_list=False)
+            for row in scores
+        ]
     else:
         studies = [ontosift.Study(universe, drawer.draw(number)[1]) for drawer in drawers]
     return [

@@ -144,12 +144,17 @@ def test_what_a_method_adds_reaches_its_rows():
 def test_findings_come_first_and_every_called_term_is_attached_or_unexplained():
     plain = answer(make_method("classic"), top=0).ranking.terms.tolist()
     assert plain[0] == PLANTED and len(plain) > 2 and 0 not in plain
-    scores = Scores(evidence=ZEROS, groups=[[0], plain[:2]])
+    scores = Scores(evidence=ZEROS, groups=[[0], [PLANTED]])
     ranking = answer(method_that(lambda study: scores, kind=Kind.FINDINGS), top=1).ranking
     assert list(ranking.terms) == [0, *plain]
     assert list(ranking.terms[ranking.significant]) == [0, PLANTED]
-    assert list(ranking.signal[:3]) == [1, 2, 2]
-    assert list(ranking.terms[ranking.unexplained]) == plain[2:]
+    assert list(ranking.signal) == [1] + [2] * len(plain)
+    assert not ranking.unexplained.any()
+
+    scores = Scores(evidence=ZEROS, groups=[[0]])
+    ranking = answer(method_that(lambda study: scores, kind=Kind.FINDINGS), top=1).ranking
+    assert list(ranking.terms[ranking.unexplained]) == plain
+    assert not ranking.signal[1:].any()
 
 
 def test_a_method_for_rankings_gets_a_tables_ranking_and_refuses_a_list():

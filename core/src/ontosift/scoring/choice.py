@@ -17,7 +17,7 @@ def choose_methods(
 ) -> dict[str, Method]:
     """The methods by their label in the table. `options` holds text values by method name."""
     if choice is None:
-        choice = "elim" if settings.statistic == "ks" else DEFAULT_METHOD
+        choice = DEFAULT_METHOD
     if isinstance(choice, str):
         choice = _split_specs(choice)
     methods: dict[str, Method] = {}

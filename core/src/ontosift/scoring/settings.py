@@ -9,7 +9,7 @@ from ontosift.base.naming import named
 from ontosift.base.option_groups import OptionGroup
 from ontosift.base.options import option
 
-DEFAULT_METHOD = "mgsa"
+DEFAULT_METHOD = "sift"
 DEFAULT_PADJ_CUTOFF = 0.05
 
 Statistic = Literal["fisher", "ks"]
@@ -26,7 +26,7 @@ class MethodOptions(OptionGroup):
         metavar="A,B,...",
         label="Find terms by",
         help="Installed methods. NAME:OPTION=VALUE runs a variant under that label.",
-        default_text=f"{DEFAULT_METHOD}; elim with ks",
+        default_text=DEFAULT_METHOD,
     )
 
 
