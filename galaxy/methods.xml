@@ -162,27 +162,25 @@
 - **lea**: Tests each term without the genes of its better children and grandchildren.
 - **mgsa**: Gives the probability that each term is at work, and groups rival terms into signals.
 - **parentchild**: Tests each term among the genes of its parents.
+- **sift**: Gives a few specific findings, best first, and says which other terms each one explains.
 - **weight**: Gives less weight to the genes that a more significant neighbour explains.
 - **weight01**: Tests each term without the genes of its children: topGO's default.
 </token>
     <xml name="fisher_method">
         <conditional name="choice">
             <param argument="--method" type="select" label="Find terms by">
-                <option value="mgsa" selected="true">mgsa: Gives the probability that each term is at work, and groups rival terms into signals</option>
+                <option value="sift" selected="true">sift: Gives a few specific findings, best first, and says which other terms each one explains</option>
                 <option value="classic">classic: Tests each term on its own: the usual, redundant answer</option>
                 <option value="combined">combined: Takes the geometric mean of several methods' p-values: all.M of Alexa et al</option>
                 <option value="elim">elim: Tests each term without the genes of its significant descendants</option>
                 <option value="gengo">gengo: Chooses a small set of terms that together explain the study</option>
                 <option value="lea">lea: Tests each term without the genes of its better children and grandchildren</option>
+                <option value="mgsa">mgsa: Gives the probability that each term is at work, and groups rival terms into signals</option>
                 <option value="parentchild">parentchild: Tests each term among the genes of its parents</option>
                 <option value="weight">weight: Gives less weight to the genes that a more significant neighbour explains</option>
                 <option value="weight01">weight01: Tests each term without the genes of its children: topGO's default</option>
             </param>
-            <when value="mgsa">
-                <section name="options" title="Options of mgsa" expanded="false">
-                    <param name="effort" argument="--mgsa-effort" type="float" value="1.0" min="0.1" max="1000" label="Effort" help="Sample this many times as long, for steadier probabilities." />
-                </section>
-            </when>
+            <when value="sift" />
             <when value="classic">
                 <section name="options" title="Options of classic" expanded="false">
                     <param name="direction" argument="--classic-direction" type="select" label="Direction" help="Look for terms with more study genes than expected, or with fewer.">
@@ -215,6 +213,11 @@
                 </section>
             </when>
             <when value="lea" />
+            <when value="mgsa">
+                <section name="options" title="Options of mgsa" expanded="false">
+                    <param name="effort" argument="--mgsa-effort" type="float" value="1.0" min="0.1" max="1000" label="Effort" help="Sample this many times as long, for steadier probabilities." />
+                </section>
+            </when>
             <when value="parentchild">
                 <section name="options" title="Options of parentchild" expanded="false">
                     <param name="join" argument="--parentchild-join" type="select" label="Join" help="With several parents, test among the genes of any, or of all of them.">
@@ -241,24 +244,26 @@
     <xml name="ks_method">
         <conditional name="choice">
             <param argument="--method" type="select" label="Find terms by">
-                <option value="elim" selected="true">elim: Tests each term without the genes of its significant descendants</option>
+                <option value="sift" selected="true">sift: Gives a few specific findings, best first, and says which other terms each one explains</option>
                 <option value="classic">classic: Tests each term on its own: the usual, redundant answer</option>
+                <option value="elim">elim: Tests each term without the genes of its significant descendants</option>
                 <option value="lea">lea: Tests each term without the genes of its better children and grandchildren</option>
                 <option value="weight01">weight01: Tests each term without the genes of its children: topGO's default</option>
             </param>
-            <when value="elim">
-                <section name="options" title="Options of elim" expanded="false">
-                    <param name="cutoff" argument="--elim-cutoff" type="text" value="0.01" label="Cutoff" help="A term with a p-value this small takes its genes from its ancestors. bonferroni is the paper's 0.01 divided by the number of terms.">
-                        <sanitizer sanitize="false" />
-                        <validator type="regex" message="Enter a number from 0 up to 1 or bonferroni">^([-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|bonferroni)$</validator>
-                    </param>
-                </section>
-            </when>
+            <when value="sift" />
             <when value="classic">
                 <section name="options" title="Options of classic" expanded="false">
                     <param name="direction" argument="--classic-direction" type="select" label="Direction" help="Look for terms with more study genes than expected, or with fewer.">
                         <option value="enriched" selected="true">enriched</option>
                         <option value="depleted">depleted</option>
+                    </param>
+                </section>
+            </when>
+            <when value="elim">
+                <section name="options" title="Options of elim" expanded="false">
+                    <param name="cutoff" argument="--elim-cutoff" type="text" value="0.01" label="Cutoff" help="A term with a p-value this small takes its genes from its ancestors. bonferroni is the paper's 0.01 divided by the number of terms.">
+                        <sanitizer sanitize="false" />
+                        <validator type="regex" message="Enter a number from 0 up to 1 or bonferroni">^([-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|bonferroni)$</validator>
                     </param>
                 </section>
             </when>

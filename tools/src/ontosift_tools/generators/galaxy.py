@@ -48,7 +48,7 @@ def update(text: str, methods: Sequence[type[Method]]) -> str:
     _add_method_tables(macros, methods)
     for statistic, default, unable in (
         ("fisher", DEFAULT_METHOD, "ranking"),
-        ("ks", "elim", "list"),
+        ("ks", DEFAULT_METHOD, "list"),
     ):
         able = [method for method in methods if method.takes != unable]
         able.sort(key=lambda method: method.name != default)
