@@ -34,7 +34,12 @@ def toy(cli):
         )
     Path("lists.gmt").write_text("".join(lines))
     Path("genes.txt").write_text("\n".join(lines[20].split()[1:]))
-    return lambda *args: cli("enrich", "--index", "toy.npz", "--background", "all", *args)
+
+    def enrich(*args):
+        usual = {"--index": "toy.npz", "--background": "all"}
+        return cli("enrich", *(f"{k}={v}" for k, v in usual.items() if k not in args), *args)
+
+    return enrich
 
 
 def test_table_and_record(cli, example):
