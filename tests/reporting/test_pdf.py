@@ -1,7 +1,9 @@
 """The PDF, as Poppler reads it."""
 
+import re
 import shutil
 import subprocess
+from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -32,3 +34,41 @@ def test_the_pdf_has_the_findings_within_its_margins(cli):
         assert words in text
     boxes = ElementTree.fromstring(read_pdf("report", "-bbox")).findall(".//{*}word")
     assert all(40 < float(box.get("xMin")) < float(box.get("xMax")) < 555 for box in boxes)
+    assert not re.search(r"\b(in|see) the table\b", text)
+
+
+@pytest.mark.parametrize("count", [1, 5, 70])
+def test_the_pdf_holds_every_finding(human, example, tmp_path, count):
+    found = ontosift.enrich(human, example.study, background="all", method="classic", top=0)
+    found = found.iloc[:: 1 if count == 1 else 7]
+    rows = found.assign(study=[f"list {n % count}" for n in range(len(found))])
+    rows.attrs = {}
+    ontosift.report(rows, human).save(pdf=tmp_path / "report")
+    # Without the pages' numbers.
+    text = "".join(
+        read_pdf(
+            tmp_path / "report", "-raw", "-x", "0", "-y", "0", "-W", "600", "-H", "805"
+        ).split()
+    )
+    assert len(rows) > 200
+    assert [name for name in rows.name if name.replace(" ", "") not in text] == []
+
+
+def test_a_method_s_warning_reaches_the_page_and_the_pdf(human, example, tmp_path, read_page):
+    @dataclass(frozen=True)
+    class Worried(ontosift.Method):
+        name, kind, citation = "worried", ontosift.Kind.P_VALUE, ontosift.Citation("Nobody")
+        sentence = "Terms were fretted over by {method} at {alpha}."
+
+        def prepare(self, universe):
+            return self
+
+        def score(self, study, rng):
+            return ontosift.Scores(log_p=study.log_p, warnings=["it did not converge"])
+
+    results = ontosift.enrich(
+        human, example.study, background="all", method=Worried(), namespace="CC", alpha=1e-30
+    )
+    ontosift.report(results, human).save(tmp_path / "page", pdf=tmp_path / "report")
+    for text in (read_page("page").text, " ".join(read_pdf(tmp_path / "report").split())):
+        assert "it did not converge" in text and "fretted over by worried [3] at 1e-30" in text

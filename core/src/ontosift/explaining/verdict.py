@@ -115,9 +115,9 @@ def _signal(row: ResultRow, rows: Sequence[ResultRow]) -> list[str]:
     if not row.signal:
         return []
     finding = next(each for each in find_findings(rows) if each.lead.signal == row.signal)
-    others = wording.listed([_named(other) for other in finding.alternatives[:_MOST_NAMED]])
-    if len(finding.alternatives) > _MOST_NAMED:
-        others += f", among {len(finding.alternatives)} others"
+    others = wording.listed([_named(other) for other in finding.related[:_MOST_NAMED]])
+    if len(finding.related) > _MOST_NAMED:
+        others += f", among {len(finding.related)} others"
     signal = f"a signal with a probability of {wording.certainty(row)}"
     if row.significant:
         return [f"It leads {signal}, which it shares with {others}."] if others else []

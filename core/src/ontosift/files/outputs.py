@@ -52,6 +52,7 @@ class Outputs:
         self._cleanup = cleanup
         self._taken = {os.path.realpath(path): "an input" for path in inputs}
         self._renames: list[tuple[IO[bytes], Path]] = []
+        self._removals: list[Path] = []
         self._copies: list[tuple[IO[bytes], StrPath]] = []
 
     def open(self, path: StrPath) -> IO[bytes]:
@@ -80,12 +81,19 @@ class Outputs:
             shutil.copymode(target, draft)
         return stream
 
+    def remove(self, path: Path) -> None:
+        """Have a file removed on success, unless it is an input or an output."""
+        self._removals.append(path)
+
     def publish(self) -> None:
         # Every write that can still fail comes before the first rename.
         for stream, _ in self._renames:
             stream.close()
         for stream, target in self._renames:
             Path(stream.name).replace(target)
+        for stale in self._removals:
+            if os.path.realpath(stale) not in self._taken:
+                stale.unlink(missing_ok=True)
         for spool, path in self._copies:
             spool.seek(0)
             if str(path) == STDOUT:  # which a caller may have replaced

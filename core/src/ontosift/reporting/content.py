@@ -12,12 +12,13 @@ from ontosift.results.columns import ResultRow
 
 
 class Span(NamedTuple):
-    """Words with a look of their own. An `aside` is muted, and has a line to itself."""
+    """Words with a look of their own. An `aside`, like `symbols`, has a small line to itself."""
 
     text: str
-    style: Literal["", "strong", "muted", "aside", "tag", "code"] = ""
+    style: Literal["", "strong", "muted", "aside", "symbols", "tag", "code"] = ""
     url: str = ""
     hint: str = ""  # what a pointer that rests on it is told
+    tint: str = ""  # the colour behind it
 
 
 class Bar(NamedTuple):
@@ -36,23 +37,43 @@ class Paragraph(NamedTuple):
     role: Literal["", "lead", "note", "help", "warning"] = ""
 
 
-class Column(NamedTuple):
+class Gene(NamedTuple):
+    symbol: str
+    id: str  # as the user spelled it
+    change: float | None = None  # log2 of the fold change
+
+
+class GeneList(NamedTuple):
+    title: str
+    genes: Sequence[Gene]
+    left_out: int = 0
+
+
+class GridColumn(NamedTuple):
     title: str
     share: float = 1  # of the width, against the other columns'
     numeric: bool = False
 
 
 class Grid(NamedTuple):
-    columns: Sequence[Column]
+    columns: Sequence[GridColumn]
     cells: Sequence[Sequence[Words]]
 
 
 class Fold(NamedTuple):
-    """Shut on a screen until it is clicked."""
+    """Opens at a click. Paper shows it open, or else only its title."""
 
     title: Words
     blocks: Sequence[Block]
     open: bool = False
+    on_paper: bool = True
+
+
+class Ledger(NamedTuple):
+    """A grid whose lines each open to a fold."""
+
+    grid: Grid
+    folds: Sequence[Fold]
 
 
 class Quotation(NamedTuple):
@@ -63,6 +84,8 @@ class Quotation(NamedTuple):
 
 @dataclass(frozen=True)
 class Plot:
+    """A drawing that is also a figure of its own."""
+
     name: str  # safe as a file's name
     title: str
     caption: str
@@ -73,14 +96,23 @@ class Plot:
         return self.draw()
 
 
+class SearchColumn(NamedTuple):
+    title: str
+    texts: Sequence[str]
+    keys: Sequence[float | None] | None = None  # to sort numbers by, the best lowest
+    role: Literal["", "choice", "term", "name"] = ""
+
+
 class Searchable(NamedTuple):
-    """Rows to search and sort, and what stands for them where no script runs."""
+    """Rows to search and sort. Their genes are a last column."""
 
     rows: Sequence[ResultRow]
-    stand_in: Sequence[Block]
+    columns: Sequence[SearchColumn]
 
 
-Block = Heading | Paragraph | Grid | Fold | Quotation | Plot | Searchable
+Block = (
+    Heading | Paragraph | GeneList | Grid | Fold | Ledger | Quotation | Drawing | Plot | Searchable
+)
 
 
 class Section(NamedTuple):
@@ -88,7 +120,7 @@ class Section(NamedTuple):
     short_title: str
     title: str
     blocks: Sequence[Block]
-    on_paper: bool = True
+    in_pdf: bool = True
 
 
 class Document(NamedTuple):
@@ -96,6 +128,7 @@ class Document(NamedTuple):
     facts: str
     sections: Sequence[Section]
     footer: Words
+    has_own_ids: bool  # the user's ids are not the genes' symbols
 
 
 def plots_in(blocks: Iterable[Block]) -> Iterator[Plot]:

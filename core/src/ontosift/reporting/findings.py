@@ -1,46 +1,87 @@
-"""The findings among the rows of a results table."""
+"""The findings among the rows of a results table, and the themes that they form."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ontosift.results.columns import ResultRow
 
+# Two terms rest on the same genes from this likeness on: of equal size, they share half.
+SAME_GENES = 0.5
+
 
 @dataclass(frozen=True)
 class Finding:
-    """A significant term, or a signal: its lead, and the terms that could stand in its place."""
+    """A significant term, with the terms that share its `signal` number."""
 
     lead: ResultRow
-    alternatives: tuple[ResultRow, ...] = ()
+    related: tuple[ResultRow, ...] = ()
 
     @property
     def significant(self) -> bool:
         return self.lead.significant
 
 
+@dataclass(frozen=True)
+class Theme:
+    """Findings that rest on the same genes. The first gives the theme its name."""
+
+    findings: list[Finding]
+
+    @property
+    def lead(self) -> ResultRow:
+        return self.findings[0].lead
+
+    @property
+    def related(self) -> list[ResultRow]:
+        return [row for finding in self.findings for row in finding.related]
+
+
 def find_findings(rows: Iterable[ResultRow]) -> list[Finding]:
-    """The findings in rows of one study and method, best first, tentative signals included."""
-    groups: dict[tuple[str, int | str], list[ResultRow]] = {}
-    for row in rows:
-        if row.significant or row.signal:
-            groups.setdefault((row.namespace, row.signal or row.term), []).append(row)
+    """In rows of one study and method, by namespace and best first, tentative signals included."""
     findings = []
-    for members in groups.values():
-        lead, *others = sorted(members, key=lambda row: (not row.significant, row.rank))
-        findings.append(Finding(lead, tuple(others)))
-    return sorted(findings, key=lambda finding: best_first(finding.lead))
+    for own in group_rows(rows, "namespace").values():
+        groups: dict[int | str, list[ResultRow]] = {}
+        for row in sorted(own, key=_best_first):
+            if row.significant or row.signal:
+                groups.setdefault(row.signal or row.term, []).append(row)
+        # A table may be filtered: related terms without their lead are no tentative signal.
+        kept = (rows for rows in groups.values() if rows[0].significant or rows[0].probability)
+        findings += [Finding(lead, tuple(others)) for lead, *others in kept]
+    return findings
 
 
-def best_first(row: ResultRow) -> tuple[bool, float, float]:
-    """A sort key. Among signals that are all but certain, the strongest enrichment is first."""
-    return not row.significant, -min(row.probability or 0, 0.95), row.log10_p
+def _best_first(row: ResultRow) -> tuple[bool, float, int]:
+    return not row.significant, -(row.signal_probability or 0), row.rank
 
 
-def top_rows(rows: Sequence[ResultRow], least: int, most: int) -> list[ResultRow]:
-    """The findings' leads, up to `most`, and then the next best terms, up to `least`."""
-    leads = [finding.lead for finding in find_findings(rows)][:most]
+def find_themes(findings: Sequence[Finding]) -> list[Theme]:
+    """Each finding joins the earlier one that it is most like, if they rest on the same genes."""
+    themes: list[tuple[Theme, int]] = []
+    bit_of: dict[str, int] = {}
+    for finding in findings:
+        row = finding.lead
+        genes = sum(bit_of.setdefault(gene, 1 << len(bit_of)) for gene in set(row.genes))
+        best, least = None, SAME_GENES
+        for theme, others in themes:
+            # A method that groups terms has itself told apart its findings of one namespace.
+            if genes & others and not (row.signal and row.namespace == theme.lead.namespace):
+                shared = (genes & others).bit_count()
+                likeness = shared / math.sqrt(genes.bit_count() * others.bit_count())
+                if likeness >= least and row.depleted == theme.lead.depleted:
+                    best, least = theme, likeness
+        if best:
+            best.findings.append(finding)
+        else:
+            themes.append((Theme([finding]), genes))
+    return [theme for theme, _ in themes]
+
+
+def top_rows(rows: Sequence[ResultRow], count: int) -> list[ResultRow]:
+    """The findings' leads, and after them the next best terms."""
+    leads = [finding.lead for finding in find_findings(rows)]
     rest = [row for row in rows if not (row.significant or row.signal) and row.hits != 0]
-    return leads + sorted(rest, key=lambda row: row.rank)[: max(0, least - len(leads))]
+    return (leads + sorted(rest, key=lambda row: row.rank))[:count]
 
 
 def group_rows(rows: Iterable[ResultRow], column: str) -> dict[str, list[ResultRow]]:

@@ -33,6 +33,7 @@ class ReportFiles(OptionGroup):
     """The files for people to read."""
 
     report: StrPath | None = output_file(help="Also write a report, as one HTML page.")
+    findings: StrPath | None = output_file(help="Also write a short table of the findings.")
     pdf: StrPath | None = output_file(help="Also write the report as a PDF.")
     xlsx: StrPath | None = output_file(help="Also write the results as a spreadsheet.")
     figures: StrPath | None = output_file(
@@ -53,21 +54,26 @@ class ReportFiles(OptionGroup):
             raise UsageError(f"{self.figures} is a file; {named('figures')} takes a folder")
 
     @property
+    def _single_files(self) -> tuple[StrPath | None, ...]:
+        return self.report, self.findings, self.pdf, self.xlsx
+
+    @property
     def wanted(self) -> bool:
-        return any(path is not None for path in (self.report, self.pdf, self.xlsx, self.figures))
+        return any(path is not None for path in (*self._single_files, self.figures))
 
     def figure_path(self, name: str) -> Path:
         return Path(self.figures or "", f"{name}.{self.figure_format}")
 
     def open(self, outputs: Outputs) -> Destination:
         """Call it before the work, so that a bad path fails at once."""
-        paths = self.report, self.pdf, self.xlsx
-        return Destination(self, outputs, *(None if p is None else outputs.open(p) for p in paths))
+        streams = (None if path is None else outputs.open(path) for path in self._single_files)
+        return Destination(self, outputs, *streams)
 
 
 class Destination(NamedTuple):
     files: ReportFiles
     outputs: Outputs
     page: IO[bytes] | None
+    findings: IO[bytes] | None
     pdf: IO[bytes] | None
     workbook: IO[bytes] | None

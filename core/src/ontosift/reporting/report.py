@@ -11,17 +11,20 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from ontosift.base.naming import named
-from ontosift.base.progress import progress_bar
 from ontosift.files.opening import StrPath
 from ontosift.files.outputs import staged_outputs
 from ontosift.index.model import Index
 from ontosift.index.storage import load_index
-from ontosift.reporting.analysis import Analysis
+from ontosift.reporting.comparison import Comparison
 from ontosift.reporting.content import Document, Plot, plots_in
+from ontosift.reporting.drawing.dotplot import notice
+from ontosift.reporting.formats.findings_table import write_findings
 from ontosift.reporting.formats.markup import Markup, tag
-from ontosift.reporting.formats.page import Page, linked_image
+from ontosift.reporting.formats.page import Page, in_frame, linked_image
 from ontosift.reporting.formats.svg import as_svg
 from ontosift.reporting.options import Destination, FigureFormat, ReportFiles, ReportStyle
+from ontosift.reporting.run import ReportedRun
+from ontosift.reporting.sections.answers import remainder_section
 from ontosift.reporting.sections.document import compose
 from ontosift.results.model import Results
 from ontosift.results.options import record_path_for
@@ -46,7 +49,7 @@ def report(
         paths.append(record_path_for(results))
     loaded = load_results(results, record)
     return Report(
-        Analysis(loaded, index if isinstance(index, Index) else load_index(index)), tuple(paths)
+        ReportedRun(loaded, index if isinstance(index, Index) else load_index(index)), tuple(paths)
     )
 
 
@@ -54,12 +57,16 @@ def report(
 class Report:
     """Get one from `report`."""
 
-    _analysis: Analysis
+    _run: ReportedRun
     _inputs: tuple[StrPath, ...] = ()
 
     @cached_property
+    def _comparison(self) -> Comparison | None:
+        return Comparison(self._run) if len(self._run.studies) > 1 else None
+
+    @cached_property
     def _document(self) -> Document:
-        return compose(self._analysis)
+        return compose(self._run, self._comparison)
 
     @cached_property
     def figures(self) -> dict[str, Figure]:
@@ -70,7 +77,9 @@ class Report:
         from ontosift.reporting.formats.figure import as_figure
 
         plots = plots_in(block for section in self._document.sections for block in section.blocks)
-        return {plot.name: as_figure(plot.drawing) for plot in plots}
+        drawings = {plot.name: plot.drawing for plot in plots}
+        drawings.setdefault("dotplot", notice("There is no finding to plot."))
+        return {name: as_figure(drawing) for name, drawing in drawings.items()}
 
     @property
     def _lent_figures(self) -> dict[str, Figure]:
@@ -81,6 +90,7 @@ class Report:
         self,
         page: StrPath | None = None,
         *,
+        findings: StrPath | None = None,
         pdf: StrPath | None = None,
         xlsx: StrPath | None = None,
         figures: StrPath | None = None,
@@ -89,31 +99,33 @@ class Report:
     ) -> None:
         """Write the files that are named: all of them or none."""
         with staged_outputs(self._inputs) as outputs:
-            self.write(ReportFiles(page, pdf, xlsx, figures, figure_format, style).open(outputs))
+            files = ReportFiles(page, findings, pdf, xlsx, figures, figure_format, style)
+            self.write(files.open(outputs))
 
     def write(self, destination: Destination) -> None:
         """Add the files to the outputs of a command."""
-        files, outputs, page, pdf, workbook = destination
+        files, outputs, page, findings, pdf, workbook = destination
+        if findings is not None:
+            write_findings(self._run, findings)
         if workbook is not None:
             from ontosift.reporting.formats.spreadsheet import write_workbook
 
-            write_workbook(self._analysis, workbook)
+            write_workbook(self._run, self._comparison, workbook)
         if pdf is not None:
             from ontosift.reporting.formats.pdf import write_pdf
 
-            write_pdf(self._document, pdf)
+            write_pdf(self._document, remainder_section(self._run), pdf)
         if files.figures is not None:
-            from ontosift.files.figures import save_figure
+            from ontosift.reporting.formats.figure_folder import write_figures
 
-            figures = self._lent_figures or self._new_figures()
-            with progress_bar("Drawing", "figures", len(figures)) as advance:
-                for name, figure in figures.items():
-                    save_figure(figure, outputs.open(files.figure_path(name)), files.figure_format)
-                    advance(1)
+            write_figures(self._lent_figures or self._new_figures(), files, outputs)
         if page is not None:
             plain = files.report_style == "plain"
             image_of = partial(_figure_file, files) if plain else self._svg
             page.write(Page(plain, image_of).render(self._document))
+
+    def _repr_html_(self) -> str:
+        return in_frame(Page(False, self._svg).render(self._document))
 
     def _svg(self, plot: Plot) -> Markup:
         if figure := self._lent_figures.get(plot.name):

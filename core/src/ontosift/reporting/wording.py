@@ -1,8 +1,11 @@
 """Numbers and names as a reader sees them."""
 
+import math
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
+from ontosift.reporting.content import Gene
 from ontosift.results.columns import ResultRow
 
 _NAMESPACES = {"BP": "Biological process", "MF": "Molecular function", "CC": "Cellular component"}
@@ -49,13 +52,69 @@ def certainty_title(row: ResultRow) -> str:
     return "Adjusted p" if row.probability is None else "Probability"
 
 
-def gene_share(row: ResultRow) -> str:
-    return f"{row.term_size:,}" if row.hits is None else f"{row.hits:,} of {row.term_size:,}"
+def from_log10(log10_p: float) -> str:
+    """A p-value, however small."""
+    if log10_p > -300:
+        return p_value(10**log10_p)
+    digits, carry = f"{10 ** (log10_p % 1):.1e}".split("e")
+    return f"{digits}e{math.floor(log10_p) + int(carry)}"
 
 
-def fold(row: ResultRow) -> str:
-    value = row.fold_enrichment
-    return "" if value is None else f"{value:,.0f}" if value >= 100 else f"{value:.1f}"
+def share(hits: int | None, size: int) -> str:
+    return f"{size:,}" if hits is None else f"{hits:,} of {size:,}"
+
+
+def times(fold: float) -> str:
+    return (f"{fold:,.0f}" if fold >= 100 else f"{fold:.1f}") + "\N{MULTIPLICATION SIGN}"
+
+
+def amount(row: ResultRow, effect: str) -> str:
+    """The fold enrichment, or the column `effect` if its name is given."""
+    if effect:
+        return "" if row.effect is None else f"{row.effect:.2f}"
+    return "" if row.fold_enrichment is None else times(row.fold_enrichment)
+
+
+def remark(row: ResultRow) -> str:
+    """Which way the term's genes lean, unless that goes without saying."""
+    plain = row.direction == "top" or row.study.endswith(row.direction)
+    return "depleted" if row.depleted else "" if plain else row.direction
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def first_of(names: Sequence[str], most: int, separator: str = ", ") -> str:
+    return separator.join([*names[:most], *["…"] * (len(names) > most)])
+
+
+def signed(change: float) -> str:
+    return f"{change:+.1f}".replace("-", "\N{MINUS SIGN}")
+
+
+def gene_names(genes: Sequence[Gene], left_out: int = 0) -> str:
+    names = (
+        each.symbol + ("" if each.change is None else f"\xa0{signed(each.change)}")
+        for each in genes
+    )
+    return ", ".join(names) + f" and {left_out:,} more" * bool(left_out)
+
+
+def distinct_labels(names: Sequence[str], width: int) -> list[str]:
+    """Short labels, no two alike. Long names first lose the words that they all have."""
+    if len(names) > 1 and max(map(len, names)) > 12:
+        start, end = _common_words(names), _common_words([name[::-1] for name in names])
+        rests = [name[start : len(name) - end] for name in names]
+        names = rests if all(rests) else names
+    labels = [shortened(name, width) for name in names]
+    return [f"{each} ({n})" if labels.count(each) > 1 else each for n, each in enumerate(labels, 1)]
+
+
+def _common_words(names: Sequence[str]) -> int:
+    """The length of the whole words that all the names begin with."""
+    common = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
+    return len(re.sub(r"[^\W_]*$", "", "".join(letters[0] for letters in common)))
 
 
 def shortened(text: str, width: int) -> str:

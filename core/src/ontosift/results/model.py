@@ -100,6 +100,17 @@ class Results:
             frame.attrs["run"] = _SharedRecord(self.record.to_dict())
         return frame
 
+    def take(self, numbers: Sequence[int] | NDArray[Any]) -> Results:
+        """These rows, in this order."""
+        chosen = np.asarray(numbers, np.int32)
+        columns: dict[str, Column] = dict(self.columns)
+        for name, column in self.columns.items():
+            if isinstance(column, TextColumn | ListColumn):
+                columns[name] = column._replace(codes=column.codes.take(chosen))  # type: ignore[arg-type]
+            elif isinstance(column, np.ndarray):
+                columns[name] = column.take(chosen)
+        return Results(len(chosen), columns, self.record)
+
     def rows(self) -> Iterator[ResultRow]:
         """The rows of a full table, one by one."""
         return map(ResultRow, *map(self.values, ResultRow._fields))

@@ -31,10 +31,9 @@ _EDGES = {
     _OTHER: Lines([], "#d55e00", 0.8, (3.2, 1.2)),
     _SKIPPING: Lines([], MUTED, 0.8, (1, 1.2)),
 }
-_FINDING, _TOP, _UNSCORED = "finding", "other top term", "no score in the table"
+_FINDING, _UNSCORED = "finding", "no score in the table"
 _FRAMES = {
     _FINDING: Box(0, 0, 16, 8, WHITE, INK, 1.8),
-    _TOP: Box(0, 0, 16, 8, WHITE, INK),
     _UNSCORED: Box(0, 0, 16, 8, WHITE, FAINT, rounding=4),
 }
 
@@ -57,7 +56,7 @@ def graph_plot(
 ) -> Drawing:
     """`top` and their ancestors, coloured by the rows that `scored` holds for them."""
     ontology = hierarchy.ontology
-    frames = {ontology.number_of[row.term]: _FINDING if row.significant else _TOP for row in top}
+    frames = {ontology.number_of[row.term]: _FINDING for row in top}
     rows = {ontology.number_of[term]: row for term, row in scored.items()}
     for most in (40, 32, 24, 16):
         terms, edges = hierarchy.subgraph(list(frames), rows, most)

@@ -5,40 +5,44 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
-import numpy as np
-
 from ontosift.reporting.drawing.shapes import MUTED, Box, Label, Lines, Shape
 from ontosift.results.columns import ResultRow
 
-# It darkens steadily, so it reads the same with any colour vision and in grey.
-_YELLOW_TO_BLUE = np.array(
-    [(240, 249, 183), (160, 218, 184), (65, 182, 196), (32, 118, 179), (33, 49, 140)]
-)
+# Both read the same with any colour vision.
+_YELLOW_TO_BLUE = ("f0f9b7", "a0dab8", "41b6c4", "2076b3", "21318c")
+BLUE_TO_RED = ("3b7fb9", "a6cbe2", "f7f7f7", "f4a582", "c7333a")
 
 
 @dataclass(frozen=True)
 class Colours:
-    """Colours for the numbers from 0 to `top`."""
+    """Colours for the numbers from `low` to `high`, and for those beyond as for the ends."""
 
     title: str
-    top: float
-    clipped: bool = False  # some numbers lie above the top
+    low: float
+    high: float
+    stops: tuple[str, ...] = _YELLOW_TO_BLUE
+    clipped: bool = False
 
     def of(self, value: float) -> str:
-        stops = np.linspace(0, self.top, len(_YELLOW_TO_BLUE))
-        return "#" + "".join(f"{round(np.interp(value, stops, c)):02x}" for c in _YELLOW_TO_BLUE.T)
+        place = (len(self.stops) - 1) * min(max((value - self.low) / (self.high - self.low), 0), 1)
+        step = min(int(place), len(self.stops) - 2)
+        pairs = zip(*map(bytes.fromhex, self.stops[step : step + 2]), strict=True)
+        return "#" + bytes(round(a + (place - step) * (b - a)) for a, b in pairs).hex()
 
     def is_dark(self, value: float) -> bool:
-        return value > 0.62 * self.top
+        return value > 0.62 * self.high
 
     def key(self, left: float, top: float) -> list[Shape]:
         """It takes 80 by 32 points."""
-        steps = [Box(left + 5 * n, top + 13, 5.2, 7, self.of(self.top * n / 15)) for n in range(16)]
-        highest = "\N{GREATER-THAN OR EQUAL TO}" * self.clipped + f"{self.top:g}"
+        values = [self.low + (self.high - self.low) * n / 15 for n in range(16)]
+        highest = "\N{GREATER-THAN OR EQUAL TO}" * self.clipped + f"{self.high:g}"
         return [
             Label(left, top + 5, self.title, bold=True),
-            *steps,
-            Label(left, top + 27, "0", 7),
+            *(
+                Box(left + 5 * n, top + 13, 5.2, 7, self.of(value))
+                for n, value in enumerate(values)
+            ),
+            Label(left, top + 27, f"{self.low:g}", 7),
             Label(left + 80, top + 27, highest, 7, align="right"),
         ]
 
@@ -52,12 +56,12 @@ def strength(row: ResultRow) -> float:
 
 def colours_for(rows: Sequence[ResultRow]) -> Colours:
     if rows[0].posterior is not None:
-        return Colours("Probability", 1)
+        return Colours("Probability", 0, 1)
     values = list(map(strength, rows))
     strong = [strength(row) for row in rows if row.significant]
     # A few extreme p-values would leave all the others equally pale.
     top = math.ceil(max(5.0, min(max(values), 4 * median(strong or values))))
-    return Colours("\N{MINUS SIGN}log10 p", top, max(values) > top)
+    return Colours("\N{MINUS SIGN}log10 p", 0, top, clipped=max(values) > top)
 
 
 @dataclass(frozen=True)
@@ -83,7 +87,7 @@ class Axis:
             steps = (1, 1.5, 2, 3, 5, 7) if ratio < 8 else (1, 2, 5) if ratio < 100 else (1,)
             ticks = [step * 10.0**power for power in range(-6, 10) for step in steps]
         else:
-            least = (self.high - self.low) * 35 / abs(self.end - self.start)
+            least = (self.high - self.low) * 28 / abs(self.end - self.start)
             power = 10 ** math.floor(math.log10(least))
             step = next(power * each for each in (1, 2, 5, 10) if power * each >= least)
             ticks = [step * n for n in range(int(self.low / step), int(self.high / step) + 1)]
@@ -96,4 +100,13 @@ class Axis:
             Lines([[(self.start, y), (self.end, y)], *marks], MUTED),
             *(Label(self.place(t), y + 10, f"{t:,g}", 7.5, align="center") for t in self.ticks),
             Label((self.start + self.end) / 2, y + 23, self.title, align="center"),
+        ]
+
+    def beside(self, x: float) -> list[Shape]:
+        """The axis drawn upward at `x`. It takes 40 points to the left of that."""
+        marks = [[(x - 3, self.place(tick)), (x, self.place(tick))] for tick in self.ticks]
+        return [
+            Lines([[(x, self.start), (x, self.end)], *marks], MUTED),
+            *(Label(x - 5, self.place(t), f"{t:,g}", 7.5, align="right") for t in self.ticks),
+            Label(x - 32, (self.start + self.end) / 2, self.title, align="center", angle=90),
         ]

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 INK, MUTED, FAINT, RULE, WHITE = "#1c2733", "#5d6b7a", "#aab4be", "#e3e8ed", "#ffffff"
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#7a68a6", "#b8ae2c")
 
 Point = tuple[float, float]
 

@@ -1,5 +1,6 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
+const count = (value) => value.toLocaleString("en");
 
 // Names are only ever set as text, never parsed as markup.
 function add(parent, tag, text = "", className = "") {
@@ -9,11 +10,21 @@ function add(parent, tag, text = "", className = "") {
   return child;
 }
 
-for (const button of document.querySelectorAll("[data-save]")) {
+// Inside a notebook's frame, following such a link would load the notebook's own address.
+for (const link of document.querySelectorAll('a[href^="#"]')) {
+  link.onclick = (event) => {
+    event.preventDefault();
+    byId(link.hash.slice(1)).scrollIntoView();
+  };
+}
+
+for (const figure of document.querySelectorAll("figure")) {
+  const svg = figure.querySelector("svg"), button = figure.querySelector("[data-save]");
+  svg.onclick = () => figure.classList.toggle("enlarged");
   button.onclick = () => {
-    const svg = new XMLSerializer().serializeToString(button.closest("figure").querySelector("svg"));
     const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
+    const text = new XMLSerializer().serializeToString(svg);
+    link.href = URL.createObjectURL(new Blob([text], { type: "image/svg+xml" }));
     link.download = `${button.dataset.save}.svg`;
     link.click();
   };
@@ -25,64 +36,42 @@ byId("copy").onclick = () => {
   if (document.execCommand("copy")) byId("copy").textContent = "Copied";
 };
 
-function fromLog10(log) {
-  if (log >= -3) return (10 ** log).toPrecision(2);
-  const [digits, carry] = (10 ** (log - Math.floor(log))).toExponential(1).split("e");
-  return `${digits}e${Math.floor(log) + Number(carry)}`;
-}
+byId("own-ids")?.addEventListener("change", (event) => {
+  document.body.classList.toggle("own-ids", event.target.checked);
+});
 
-function startTable(data) {
-  const PAGE = 25;
-  const varies = (field) => data[field].some((value) => value !== data[field][0]);
-  const filled = (field) => data[field].some((value) => value !== null && value !== "");
-  const count = (value) => value.toLocaleString("en");
-  const percent = (p) => (p > 0.99 ? ">99%" : p < 0.01 ? "<1%" : `${Math.round(100 * p)}%`);
-  // `first` is the direction of the first click: the best rows come to the top.
-  const columns = [
-    { field: "study", title: "List", shown: varies },
-    { field: "method", title: "Method", shown: varies },
-    { field: "namespace", title: "Namespace", shown: varies },
-    { field: "term", title: "Term", kind: "term",
-      shown: () => data.term.some((term, row) => term !== data.name[row] || data.links[term]) },
-    { field: "name", title: "Name", kind: "name" },
-    { field: "significant", title: "Significant", first: -1, format: (yes) => (yes ? "yes" : "no") },
-    { field: "hits", title: "In list", kind: "n", first: -1, format: count },
-    { field: "term_size", title: "Size", kind: "n", first: -1, format: count },
-    { field: "fold_enrichment", title: "Fold", kind: "n", first: -1, format: (x) => x.toFixed(1) },
-    { field: "signal_probability", title: "Signal", kind: "n", first: -1, format: percent },
-    { field: "posterior", title: "Term alone", kind: "n", first: -1, format: percent },
-    { field: "log10_p", title: "p", kind: "n", format: fromLog10 },
-    { field: "p_adjusted", title: "Adjusted p", kind: "n", shown: () => data.posterior.includes(null),
-      format: (p) => (p < 1e-300 ? "<1e-300" : fromLog10(Math.log10(p))) },
-    { field: "genes", title: "Genes", kind: "gene-list", format: (genes) => genes.join(", ") },
-  ].filter((column) => (column.shown ?? filled)(column.field));
+function startTable({ columns, significant, links, genes, members }) {
+  const PAGE = 25, FIRST_GENES = 5;
+  const table = byId("terms"), order = significant.map((_, row) => row), chosen = new Map();
+  const split = (text) => text.toLowerCase().split(/[\s,;]+/).filter(Boolean);
+  const spaced = (text) => ` ${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
+  const named = columns.filter((column) => column.role === "term" || column.role === "name");
+  const names = order.map((row) => named.map((column) => spaced(column.texts[row])).join(""));
+  let limit = PAGE, sought = new Set();
 
-  const table = byId("terms");
-  const order = data.term.map((_, row) => row);
-  const searched = ["study", "method", "namespace", "term", "name", "genes"];
-  let haystacks, limit = PAGE;
-
-  function matching() {
-    const words = byId("search").value.toLowerCase().split(/[\s,]+/).filter(Boolean);
-    if (words.length) {
-      haystacks ??= data.term.map((_, row) => searched.map((f) => data[f][row]).join(" ").toLowerCase());
-    }
-    const all = !byId("only-significant").checked;
-    return order.filter(
-      (row) => (all || data.significant[row]) && words.every((word) => haystacks[row].includes(word)),
-    );
+  // A gene matches whole, with or without its id's version. Any other word may begin a term's.
+  function testFor(word) {
+    const spelled = (name) => [name, name.replace(/\.\d+$/, "")].includes(word);
+    const own = genes.flatMap((both, gene) => (both.some((name) => spelled(name.toLowerCase())) ? [gene] : []));
+    const start = own.length ? spaced(word) : spaced(word).slice(0, -1);
+    own.forEach((gene) => sought.add(gene));
+    return (row) => names[row].includes(start) || own.some((gene) => members[row].includes(gene));
   }
 
-  function addCell(line, column, row) {
-    const value = data[column.field][row];
-    const text = value === null ? "" : (column.format ?? String)(value);
-    const url = column.field === "term" && data.links[value];
-    const cell = add(line, "td", url ? "" : text, column.kind);
-    if (url) Object.assign(add(cell, "a", text), { href: url, target: "_blank", rel: "noopener noreferrer" });
-    if (column.field === "term") cell.title = text;
-    if (column.field === "genes") {
-      cell.title = "Click to see all";
-      cell.onclick = () => cell.classList.add("open");
+  function matching() {
+    sought = new Set();
+    const tests = split(byId("search").value).map(testFor);
+    if (byId("only-significant").checked) tests.push((row) => significant[row]);
+    for (const [column, text] of chosen) if (text) tests.push((row) => column.texts[row] === text);
+    return order.filter((row) => tests.every((test) => test(row)));
+  }
+
+  function showGenes(cell, row, most) {
+    const all = [...members[row]].sort((a, b) => sought.has(b) - sought.has(a));
+    const withId = ([symbol, id]) => (byId("own-ids")?.checked && id !== symbol ? `${symbol} (${id})` : symbol);
+    cell.textContent = all.slice(0, most).map((gene) => withId(genes[gene])).join(", ") + " ";
+    if (all.length > most) {
+      add(cell, "button", `and ${count(all.length - most)} more`).onclick = () => showGenes(cell, row, Infinity);
     }
   }
 
@@ -90,8 +79,14 @@ function startTable(data) {
     const rows = matching(), body = table.tBodies[0];
     body.replaceChildren();
     for (const row of rows.slice(0, limit)) {
-      const line = add(body, "tr", "", data.significant[row] ? "significant" : "");
-      for (const column of columns) addCell(line, column, row);
+      const line = add(body, "tr", "", significant[row] ? "significant" : "");
+      for (const { title, texts, keys, role } of columns) {
+        const url = role === "term" && links[texts[row]];
+        const cell = add(line, "td", url ? "" : texts[row], keys ? "n" : role);
+        if (texts[row]) cell.dataset.title = title;
+        if (url) Object.assign(add(cell, "a", texts[row]), { href: url, target: "_blank", rel: "noopener noreferrer" });
+      }
+      if (genes.length) showGenes(add(line, "td", "", "members"), row, FIRST_GENES);
     }
     byId("count").textContent = rows.length
       ? `Showing ${count(Math.min(limit, rows.length))} of ${count(rows.length)}`
@@ -99,28 +94,37 @@ function startTable(data) {
     byId("more").hidden = rows.length <= limit;
   }
 
-  function sortBy(column, heading) {
-    const before = { ascending: 1, descending: -1 }[heading.getAttribute("aria-sort")];
-    const direction = before ? -before : (column.first ?? 1);
+  function showFirst() {
+    limit = PAGE;
+    show();
+  }
+
+  function sortBy({ texts, keys }, heading) {
+    const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
     for (const other of heading.parentNode.children) other.removeAttribute("aria-sort");
     heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-    const values = data[column.field];
-    const compare = column.format ? (a, b) => a - b : new Intl.Collator("en", { numeric: true }).compare;
-    order.sort(
-      (a, b) => (values[a] === null) - (values[b] === null) || direction * compare(values[a], values[b]),
-    );
+    const values = keys ?? texts;
+    const compare = keys ? (a, b) => a - b : new Intl.Collator("en", { numeric: true }).compare;
+    order.sort((a, b) => (values[a] === null) - (values[b] === null) || direction * compare(values[a], values[b]));
     show();
   }
 
   const headings = add(table.tHead, "tr");
   for (const column of columns) {
-    const heading = add(headings, "th", "", column.kind === "n" ? "n" : "");
+    const heading = add(headings, "th", "", column.keys ? "n" : "");
     add(heading, "button", column.title).onclick = () => sortBy(column, heading);
+    if (column.role !== "choice") continue;
+    const menu = add(byId("choices"), "select");
+    menu.ariaLabel = column.title;
+    menu.append(new Option(`${column.title}: any`, ""), ...[...new Set(column.texts)].map((text) => new Option(text, text)));
+    menu.onchange = () => {
+      chosen.set(column, menu.value);
+      showFirst();
+    };
   }
-  byId("search").oninput = byId("only-significant").onchange = () => {
-    limit = PAGE;
-    show();
-  };
+  if (genes.length) add(headings, "th", "Symbols");
+  byId("search").oninput = byId("only-significant").onchange = showFirst;
+  byId("own-ids")?.addEventListener("change", show);
   byId("more").onclick = () => {
     limit *= 4;
     show();

@@ -4,15 +4,17 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 
-import msgspec
-
 from ontosift.reporting.content import (
     Bar,
     Block,
     Document,
     Fold,
+    Gene,
+    GeneList,
     Grid,
+    GridColumn,
     Heading,
+    Ledger,
     Paragraph,
     Plot,
     Quotation,
@@ -21,13 +23,16 @@ from ontosift.reporting.content import (
     Span,
     Words,
 )
+from ontosift.reporting.drawing.shapes import Drawing
 from ontosift.reporting.formats.markup import Content, Markup, link, markup, tag
-from ontosift.reporting.wording import term_url
-from ontosift.results.columns import ResultRow
+from ontosift.reporting.formats.search_table import PLAIN_ROWS, first_rows, search_table
+from ontosift.reporting.formats.svg import as_svg
+from ontosift.reporting.wording import gene_names, signed
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
-_SPAN_TAGS = {"strong": "b", "code": "code", "aside": "small"}
-_PIXELS_PER_POINT = 96 / 72
+_SPAN_TAGS = {"strong": "b", "code": "code", "aside": "small", "symbols": "em"}
+_PIXELS_PER_POINT = 1.36
+_PLAIN_FRAME = {"border": 1, "cellpadding": 4, "cellspacing": 0}
 
 
 @dataclass(frozen=True)
@@ -57,7 +62,11 @@ class Page:
                 tag("link", rel="icon", href="data:,"),
                 tag("style", _asset("page.css")),
             ]
-            links = (link(f"#{each.anchor}", each.short_title) for each in document.sections)
+            links = [link(f"#{each.anchor}", each.short_title) for each in document.sections]
+            if document.has_own_ids:
+                links.append(
+                    tag("label", tag("input", id="own-ids", type="checkbox"), " Show my ids")
+                )
             body.insert(1, tag("nav", links))
             body.append(tag("script", _asset("page.js")))
         page = "<!DOCTYPE html>\n" + tag("html", tag("head", head), tag("body", body), lang="en")
@@ -69,7 +78,8 @@ class Page:
         return tag("section", title, self._blocks(section.blocks), id=section.anchor)
 
     def _blocks(self, blocks: Iterable[Block]) -> Markup:
-        return markup((self._block(block), "\n") for block in blocks)
+        show = self._plain_block if self.plain else self._block
+        return markup((show(block), "\n") for block in blocks)
 
     def _block(self, block: Block) -> Content:
         match block:
@@ -77,65 +87,116 @@ class Page:
                 return tag("h3", self._words(words))
             case Paragraph(words, role):
                 return tag("p", self._words(words), class_=role)
-            case Grid():
-                return self._grid(block)
-            case Fold(title, blocks) if self.plain:
-                return tag("h4", self._words(title)), self._blocks(blocks)
-            case Fold(title, blocks, is_open):
-                inside = tag("div", self._blocks(blocks), class_="inside")
-                summary = tag("summary", self._words(title))
-                return tag("details", summary, inside, open="open" if is_open else None)
-            case Quotation(paragraphs):
-                return tag("div", self._blocks(paragraphs), id="paragraph"), self._button(
-                    "Copy", id="copy"
+            case GeneList(title, genes, left_out):
+                rest = tag("span", f"and {left_out:,} more", class_="muted") if left_out else ""
+                return tag("h4", title) if title else "", tag(
+                    "p", map(_chip, genes), rest, class_="genes"
                 )
+            case Grid():
+                return tag(
+                    "div", self._table(block), class_="scroll" if len(block.columns) > 4 else "slim"
+                )
+            case Fold():
+                return self._fold(block, self._words(block.title))
+            case Ledger(Grid(columns, cells), folds):
+                titles = self._line(columns, [column.title for column in columns])
+                lines = map(self._fold, folds, (self._line(columns, each) for each in cells))
+                return tag("div", tag("div", titles, class_="titles"), lines, class_="ledger")
+            case Quotation(paragraphs):
+                button = tag("button", "Copy", id="copy", type="button")
+                return tag("div", self._blocks(paragraphs), id="paragraph"), button
+            case Drawing():
+                return tag("div", as_svg(block), class_="drawing", style=_width(block))
             case Plot():
-                return self._figure(block)
-            case Searchable(rows, stand_in):
-                return self._blocks(stand_in) if self.plain else _search_table(rows)
+                return tag(
+                    "figure",
+                    tag("h3", block.title) if block.title else "",
+                    tag(
+                        "div",
+                        self.image_of(block),
+                        class_="drawing",
+                        role="group",
+                        aria_label=block.title,
+                    ),
+                    tag(
+                        "figcaption",
+                        block.caption,
+                        " ",
+                        tag("button", "Save as SVG", type="button", data_save=block.name),
+                    ),
+                    style=_width(block.drawing),
+                )
+            case Searchable():
+                return search_table(block)
 
-    def _grid(self, grid: Grid) -> Markup:
-        looks = ["n" if column.numeric else None for column in grid.columns]
-        titles = [
-            tag("th", c.title, class_=look) for c, look in zip(grid.columns, looks, strict=True)
-        ]
-        lines = [
+    def _plain_block(self, block: Block) -> Content:
+        match block:
+            case GeneList(title, genes, left_out):
+                return tag("p", tag("b", title), " ", gene_names(genes, left_out))
+            case Fold(title, blocks):
+                return tag("h4", self._words(title)), self._blocks(blocks)
+            case Ledger(grid, folds):
+                return self._blocks([grid, *folds])
+            case Quotation(paragraphs):
+                return self._blocks(paragraphs)
+            case Drawing():
+                return ""
+            case Plot():
+                return tag("h3", block.title), self.image_of(block), tag("p", block.caption)
+            case Searchable():
+                note = Paragraph(f"A plain page shows {PLAIN_ROWS} rows at most.", "note")
+                return self._blocks([first_rows(block), note])
+        return self._block(block)
+
+    def _fold(self, fold: Fold, summary: Content) -> Markup:
+        return tag(
+            "details",
+            tag("summary", summary),
+            tag("div", self._blocks(fold.blocks), class_="inside"),
+            open="open" if fold.open else None,
+            class_=None if fold.on_paper else "on-screen",
+        )
+
+    def _line(self, columns: Sequence[GridColumn], cells: Sequence[Words]) -> Content:
+        return [
             tag(
-                "tr",
-                (
-                    tag("td", self._words(c), " ", class_=look)
-                    for c, look in zip(cells, looks, strict=True)
-                ),
+                "span",
+                self._words(cell),
+                " ",
+                class_=_look(column),
+                style=f"flex-grow:{column.share}",
             )
-            for cells in grid.cells
+            for column, cell in zip(columns, cells, strict=True)
         ]
-        frame = {"border": 1, "cellpadding": 4, "cellspacing": 0} if self.plain else {}
-        table = tag("table", tag("thead", tag("tr", titles)), tag("tbody", lines), **frame)
-        return tag("div", table, class_="scroll")
 
-    def _figure(self, plot: Plot) -> Markup:
-        image = self.image_of(plot)
-        if not self.plain:
-            limit = f"max-width:{1.1 * _PIXELS_PER_POINT * plot.drawing.width:.0f}px"
-            image = tag(
-                "div", image, class_="drawing", role="group", aria_label=plot.title, style=limit
+    def _table(self, grid: Grid) -> Markup:
+        def line(element: str, cells: Sequence[Words]) -> Markup:
+            pairs = zip(grid.columns, cells, strict=True)
+            return tag(
+                "tr", (tag(element, self._words(cell), " ", class_=_look(c)) for c, cell in pairs)
             )
-        button = self._button("Save as SVG", data_save=plot.name)
-        return tag("figure", image, tag("figcaption", plot.caption, " ", button))
 
-    def _button(self, text: str, **attributes: str) -> Content:
-        return "" if self.plain else tag("button", text, type="button", **attributes)
+        head = tag("thead", line("th", [column.title for column in grid.columns]))
+        body = tag("tbody", (line("td", cells) for cells in grid.cells))
+        return tag("table", head, body, **(_PLAIN_FRAME if self.plain else {}))
 
     def _words(self, words: Words) -> Content:
         match words:
             case str():
                 return words
-            case Span(text, style, url, hint):
-                if not (style or hint):
-                    return link(url, text)
-                look = None if style in _SPAN_TAGS else style
-                span = tag(_SPAN_TAGS.get(style, "span"), link(url, text), class_=look, title=hint)
-                return (" ", tag("br") if self.plain else "", span) if style == "aside" else span
+            case Span(text, style, url, hint, tint):
+                span = tag(
+                    _SPAN_TAGS.get(style, "span"),
+                    link(url, text),
+                    class_="tinted" if tint else None if style in _SPAN_TAGS else style,
+                    title=hint,
+                    style=f"background:{tint}" if tint and not self.plain else None,
+                )
+                return (
+                    (" ", tag("br") if self.plain else "", span)
+                    if style in ("aside", "symbols")
+                    else span
+                )
             case Bar(share):
                 fill = tag("i", style=f"width:{share:.0%}")
                 return "" if self.plain else tag("span", fill, class_="track")
@@ -143,29 +204,38 @@ class Page:
                 return map(self._words, words)
 
 
+def _look(column: GridColumn) -> str:
+    return "n" if column.numeric else ""
+
+
+def _width(drawing: Drawing) -> str:
+    return f"--width:{_PIXELS_PER_POINT * drawing.width:.0f}px"
+
+
+def _chip(gene: Gene) -> Content:
+    change, look = "", None
+    if gene.change is not None:
+        change = tag("i", " ", signed(gene.change))
+        look = ("up" if gene.change > 0 else "down") + str(min(int(abs(gene.change)), 2))
+    own_id = gene.id if gene.id != gene.symbol else None
+    return tag("span", gene.symbol, change, class_=look, title=own_id), " "
+
+
 def linked_image(plot: Plot, url: str) -> Markup:
     """How a plain page shows a figure's file."""
     width = round(min(_PIXELS_PER_POINT * plot.drawing.width, 1100))
     image = tag("img", src=url, alt=plot.title, width=width)
-    return tag("p", tag("a", f"{plot.title} (PDF)" if url.endswith(".pdf") else image, href=url))
+    return tag("p", tag("a", "The figure (PDF)" if url.endswith(".pdf") else image, href=url))
 
 
-def _search_table(rows: Sequence[ResultRow]) -> Content:
-    """The script fills it in."""
-    data = dict[str, object](zip(ResultRow._fields, zip(*rows, strict=True), strict=True))
-    data["links"] = {row.term: term_url(row.term) for row in rows}
-    text = msgspec.json.encode(data).decode().replace("<", "\\u003c")
-    controls = (
-        tag("input", id="search", type="search", placeholder="Search", aria_label="Search"),
-        tag("label", tag("input", id="only-significant", type="checkbox"), " Significant only"),
-        tag("span", id="count", class_="muted", aria_live="polite"),
-    )
-    return (
-        tag("noscript", "This table needs JavaScript. The results file has the same rows."),
-        tag("div", controls, class_="controls"),
-        tag("div", tag("table", tag("thead"), tag("tbody"), id="terms"), class_="scroll"),
-        tag("button", "Show more", id="more", type="button"),
-        tag("script", Markup(text), id="table-data", type="application/json"),
+def in_frame(page: bytes) -> Markup:
+    """The page inside another, such as a notebook, where neither can touch the other."""
+    return tag(
+        "iframe",
+        srcdoc=page.decode(),
+        title="Enrichment report",
+        sandbox="allow-scripts allow-downloads allow-popups allow-popups-to-escape-sandbox",
+        style="width:100%;height:720px;border:0;resize:vertical",
     )
 
 

@@ -14,20 +14,25 @@ from ontosift.reporting.content import (
     Block,
     Document,
     Fold,
+    GeneList,
     Grid,
     Heading,
+    Ledger,
     Paragraph,
     Plot,
     Quotation,
+    Section,
     Span,
     Words,
 )
-from ontosift.reporting.drawing.shapes import FAINT, INK, MUTED, RULE
+from ontosift.reporting.drawing.shapes import FAINT, INK, MUTED, RULE, Drawing
 from ontosift.reporting.formats.pdf_drawing import DrawingFlowable
 from ontosift.reporting.formats.pdf_fonts import font_stretches, main_font
+from ontosift.reporting.wording import gene_names
 
 _MARGIN = 42
 _WIDTH = A4[0] - 2 * _MARGIN - 12  # a frame pads its content by 6 points
+_TALLEST = 0.74 * A4[1]
 _HEADINGS = {"title": 17, "section": 12.5, "heading": 10, "fold": 8.5}
 _BOXED = {"borderPadding": 5, "spaceBefore": 9, "spaceAfter": 10, "leftIndent": 5, "rightIndent": 5}
 _STYLES: dict[str, dict[str, Any]] = {
@@ -37,6 +42,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "note": {"fontSize": 7, "textColor": MUTED, "spaceBefore": 3},
     "help": {"fontSize": 7, "backColor": "#f3f6f9", **_BOXED},
     "warning": {"backColor": "#fdf0d5", **_BOXED},
+    "genes": {"fontSize": 6.8},
     "cell": {"fontSize": 7.5},
     "column": {"fontSize": 7, "textColor": MUTED},
 }
@@ -50,12 +56,16 @@ _GRID = [
 ]
 
 
-def write_pdf(document: Document, stream: IO[bytes]) -> None:
+def write_pdf(document: Document, appendix: Section, stream: IO[bytes]) -> None:
     story = [_paragraph(document.title, "title"), _paragraph(document.facts, "note")]
-    for section in (each for each in document.sections if each.on_paper):
-        if section.title:
-            story += _heading(section.title, "section")
-        story += _flowables(section.blocks)
+    details: list[Fold] = []
+    for section in (each for each in document.sections if each.in_pdf):
+        story += _heading(section.title, "section") if section.title else []
+        story += _flowables(section.blocks, details)
+    story += _heading("In detail", "section") if details else []
+    story += _flowables(details, details)
+    story += _heading(appendix.title, "section") if appendix.blocks else []
+    story += _flowables(appendix.blocks, [])
     story.append(_paragraph(document.footer, "note"))
     margins = {f"{side}Margin": _MARGIN for side in ("left", "right", "top", "bottom")}
     pdf = platypus.SimpleDocTemplate(
@@ -77,29 +87,40 @@ def _keep_headings_with_plots(story: list[Any]) -> list[Any]:
         if isinstance(flowable, platypus.CondPageBreak) and start is None:
             start = len(kept)
         kept.append(flowable)
-        if isinstance(flowable, DrawingFlowable) and start is not None and len(kept) - start <= 6:
+        if isinstance(flowable, DrawingFlowable) and start is not None and len(kept) - start <= 8:
             kept[start:] = [platypus.KeepTogether(kept[start:])]
         if not isinstance(flowable, platypus.Paragraph | platypus.CondPageBreak):
             start = None
     return kept
 
 
-def _flowables(blocks: Iterable[Block]) -> Iterator[Any]:
+def _flowables(blocks: Iterable[Block], details: list[Fold]) -> Iterator[Any]:
+    """What a ledger's lines open to goes into `details`, so that the answer has the first page."""
     for block in blocks:
         match block:
             case Heading(words):
                 yield from _heading(words, "heading")
             case Paragraph(words, role):
                 yield _paragraph(words, role)
+            case GeneList(title, genes, left_out):
+                yield _paragraph([Span(title, "muted"), " ", gene_names(genes, left_out)], "genes")
             case Grid():
                 yield _grid(block)
-            case Fold(title, inside):
+            case Fold(title, inside, on_paper=True):
                 yield from _heading(title, "fold")
-                yield from _flowables(inside)
+                yield from _flowables(inside, details)
+            case Fold(title):
+                yield _paragraph(title, "note")
+            case Ledger(grid, folds):
+                details += [fold for fold in folds if fold.on_paper]
+                yield _grid(grid)
             case Quotation(paragraphs):
-                yield from _flowables(paragraphs)
+                yield from _flowables(paragraphs, details)
+            case Drawing():
+                yield DrawingFlowable(block, 0.6 * _WIDTH, _TALLEST)
             case Plot():
-                yield DrawingFlowable(block.drawing, _WIDTH, 0.76 * A4[1])
+                yield from _heading(block.title, "fold") if block.title else ()
+                yield DrawingFlowable(block.drawing, _WIDTH, _TALLEST)
                 yield _paragraph(block.caption, "note")
 
 
@@ -142,9 +163,10 @@ def _markup(words: Words, bold: bool) -> str:
         case str():
             stretches = font_stretches(words, bold)
             return "".join(f'<font name="{font}">{escape(text)}</font>' for font, text in stretches)
-        case Span(text, "muted" | "aside" | "tag" as style):
-            small = f'<font color="{MUTED}" size="7">{_markup(text, False)}</font>'
-            return "<br/>" + small if style == "aside" else small
+        case Span(text, "muted" | "aside" | "symbols" | "tag" as style):
+            colour = INK if style == "symbols" else MUTED
+            small = f'<font color="{colour}" size="6.5">{_markup(text, False)}</font>'
+            return "<br/>" + small if style in ("aside", "symbols") else small
         case Span(text, style, url):
             inner = _markup(text, bold or style == "strong")
             return f'<a href="{escape(url)}">{inner}</a>' if url.startswith("https:") else inner

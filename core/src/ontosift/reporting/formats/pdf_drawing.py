@@ -13,7 +13,6 @@ class DrawingFlowable(Flowable):  # type: ignore[misc]
         self._drawing = drawing
         self._scale = min(0.9, most_width / drawing.width, most_height / drawing.height)
         self.width, self.height = self._scale * drawing.width, self._scale * drawing.height
-        self.hAlign = "CENTER"
 
     def draw(self) -> None:
         self.canv.transform(self._scale, 0, 0, -self._scale, 0, self.height)

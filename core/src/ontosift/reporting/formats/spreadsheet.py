@@ -1,56 +1,138 @@
 """The results as an xlsx workbook, in which a name is never a formula, a date or a link."""
 
-from collections.abc import Sequence
+import io
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from itertools import chain, islice
 from typing import IO, Any
 
 import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
 
 from ontosift.base.errors import DataError
 from ontosift.base.naming import named
-from ontosift.reporting.analysis import Analysis
+from ontosift.reporting.comparison import Comparison
+from ontosift.reporting.formats.findings_table import FindingLine, finding_lines
+from ontosift.reporting.run import ReportedRun
 from ontosift.reporting.sections.methods import describe_methods
-from ontosift.results.columns import GENE_SEPARATOR, ResultRow
+from ontosift.results.columns import GENE_SEPARATOR
+from ontosift.results.model import Results
 
 _MOST_ROWS, _LONGEST_CELL = 1_048_575, 32_767  # Excel's limits
-_WIDTHS = {"study": 18, "term": 13, "name": 50, "genes": 80}
+_WIDTHS = {
+    "study": 18,
+    "term": 13,
+    "name": 50,
+    "finding": 50,
+    "id": 18,
+    "genes": 30,
+    "symbols": 80,
+    "top_symbols": 80,
+}
+_ROWS_AT_ONCE = 10_000
 
 
-def write_workbook(analysis: Analysis, stream: IO[bytes]) -> None:
-    if len(analysis.rows) > _MOST_ROWS:
+def write_workbook(run: ReportedRun, comparison: Comparison | None, stream: IO[bytes]) -> None:
+    results = run.results
+    if results.row_count > _MOST_ROWS:
         raise DataError(
-            f"a spreadsheet holds {_MOST_ROWS:,} rows and the results have {len(analysis.rows):,}; "
+            f"a spreadsheet holds {_MOST_ROWS:,} rows and the results have {results.row_count:,}; "
             f"lower {named('top')}"
         )
-    with xlsxwriter.Workbook(stream, {"constant_memory": True}) as book:
+    # XlsxWriter leaves its archive open when a write fails, so it gets one that cannot.
+    archive = io.BytesIO()
+    with tempfile.TemporaryDirectory() as scratch:
+        book = xlsxwriter.Workbook(archive, {"constant_memory": True, "tmpdir": scratch})
         book.set_properties({"created": datetime(2000, 1, 1)})  # so that the bytes repeat
-        _add_table(book, "Significant", [row for row in analysis.rows if row.significant])
-        _add_table(book, "All results", analysis.rows)
-        paragraph, references = describe_methods(analysis)
-        sheet = book.add_worksheet("Methods")
-        sheet.set_column(0, 0, 120, book.add_format({"text_wrap": True, "valign": "top"}))
-        sheet.write_string(0, 0, paragraph)
-        for number, work in enumerate(references, 1):
-            doi = f" doi:{work.doi}" if work.doi else ""
-            sheet.write_string(number + 1, 0, f"[{number}] {work.text}.{doi}")
+        significant = [n for n, yes in enumerate(results.values("significant")) if yes]
+        _add_results(book, "Significant", results, significant)
+        _add_results(book, "All results", results, range(results.row_count))
+        _add_methods(book, run)
+        _add_sheet(book, "Findings", FindingLine._fields, finding_lines(run)).activate()
+        titles = ["study", "finding", "term", "symbol", "id", "log2_fold_change"]
+        _add_sheet(book, "Genes", titles, _gene_lines(run))
+        if comparison:
+            amount = "shift" if comparison.ranked else "fold_enrichment"
+            titles = ["name", "term", "study", "hits", "term_size", amount, "log10_p", "is_finding"]
+            _add_sheet(book, "Lists compared", titles, _compared_lines(comparison))
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+    stream.write(archive.getvalue())
 
 
-def _add_table(book: Any, title: str, rows: Sequence[ResultRow]) -> None:
+def _gene_lines(run: ReportedRun) -> Iterator[Sequence[object]]:
+    for answer in run.answers():
+        for row in (finding.lead for finding in answer.findings):
+            yield from ((row.study, row.label, row.term, *gene) for gene in answer.genes_of([row]))
+
+
+def _compared_lines(comparison: Comparison) -> Iterator[Sequence[object]]:
+    for row in comparison.clustered_terms():
+        for study in comparison.clustered_studies:
+            if cell := comparison.cell(study, row.term):
+                yield row.label, row.term, study, *cell
+
+
+def _add_methods(book: Any, run: ReportedRun) -> None:
+    paragraph, references = describe_methods(run)
+    sheet = book.add_worksheet("Methods")
+    sheet.set_column(0, 0, 120, book.add_format({"text_wrap": True, "valign": "top"}))
+    sheet.write_string(0, 0, paragraph)
+    for number, work in enumerate(references, 1):
+        doi = f" doi:{work.doi}" if work.doi else ""
+        sheet.write_string(number + 1, 0, f"[{number}] {work.text}.{doi}")
+
+
+def _add_results(book: Any, title: str, results: Results, numbers: Sequence[int]) -> None:
+    parts = (
+        results.take(numbers[n : n + _ROWS_AT_ONCE]) for n in range(0, len(numbers), _ROWS_AT_ONCE)
+    )
+    lines = (line for part in parts for line in zip(*map(part.values, part.columns), strict=True))
+    _add_sheet(book, title, list(results.columns), map(_within_cells, lines))
+
+
+def _within_cells(line: Sequence[object]) -> list[object]:
+    """Genes that their cell cannot hold go on in cells after the last column."""
+    cells, overflow = list(line), []
+    for column, genes in enumerate(line):
+        if isinstance(genes, tuple):
+            cells[column], *rest = _pieces(GENE_SEPARATOR.join(genes))
+            overflow += rest
+    return [*cells, *overflow]
+
+
+def _pieces(genes: str) -> list[str]:
+    pieces = []
+    while len(genes) > _LONGEST_CELL:
+        piece = genes[:_LONGEST_CELL].rpartition(GENE_SEPARATOR)[0] or genes[:_LONGEST_CELL]
+        pieces.append(piece)
+        genes = genes[len(piece) :].removeprefix(GENE_SEPARATOR)
+    return [*pieces, genes]
+
+
+def _add_sheet(
+    book: Any, title: str, titles: Sequence[str], lines: Iterable[Sequence[object]]
+) -> Any:
     sheet = book.add_worksheet(title)
-    for column, name in enumerate(ResultRow._fields):
+    for column, name in enumerate(titles):
         sheet.set_column(column, column, _WIDTHS.get(name, len(name) + 4))
-    sheet.write_row(0, 0, ResultRow._fields, book.add_format({"bold": True, "bottom": 1}))
+    sheet.write_row(0, 0, titles, book.add_format({"bold": True, "bottom": 1}))
     sheet.freeze_panes(1, 0)
-    widest = len(ResultRow._fields)
-    for number, row in enumerate(rows, 1):
-        cells = (*row[:-1], *_pieces(GENE_SEPARATOR.join(row.genes)))
+    number, widest, lines = 0, len(titles), iter(lines)
+    for number, cells in enumerate(islice(lines, _MOST_ROWS), 1):
         widest = max(widest, len(cells))
         for column, value in enumerate(cells):
             if isinstance(value, str):
                 _write_text(sheet, number, column, value)
             elif value is not None:
                 sheet.write(number, column, value)
-    sheet.autofilter(0, 0, len(rows), widest - 1)
+    sheet.autofilter(0, 0, number, widest - 1)
+    if (following := next(lines, None)) is not None:
+        _add_sheet(book, f"{title}+", titles, chain([following], lines))
+    return sheet
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
@@ -58,13 +140,3 @@ def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
         sheet.write_rich_string(row, column, text[0], text[1], text[2:])
     elif text:
         sheet.write_string(row, column, text)
-
-
-def _pieces(genes: str) -> list[str]:
-    """Genes that one cell cannot hold go on in the cells to its right."""
-    pieces = []
-    while len(genes) > _LONGEST_CELL:
-        piece = genes[:_LONGEST_CELL].rpartition(GENE_SEPARATOR)[0] or genes[:_LONGEST_CELL]
-        pieces.append(piece)
-        genes = genes[len(piece) :].removeprefix(GENE_SEPARATOR)
-    return [*pieces, genes]

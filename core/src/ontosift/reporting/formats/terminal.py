@@ -1,50 +1,60 @@
 """A few lines of findings, for a terminal."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 from ontosift.reporting import wording
-from ontosift.reporting.findings import Finding, find_findings
+from ontosift.reporting.findings import Theme, find_findings, find_themes
 from ontosift.results.model import Results
 
-_MOST_FINDINGS = 15
-_MOST_ANSWERS = 8
+_MOST_THEMES, _MOST_ANSWERS = 15, 8
 
 
 def summarise(results: Results, width: int = 100) -> str:
-    """The best findings of the first studies and methods."""
-    answers: list[tuple[str, list[Finding]]] = []
-    more = False
-    for (study, method), group in groupby(results.rows(), lambda row: (row.study, row.method)):
-        if more := len(answers) == _MOST_ANSWERS:
-            break
-        answers.append((wording.shortened(f"{study} ({method})", 50), find_findings(group)))
+    """The best findings of the first studies and methods, in lines of at most `width`."""
+
+    groups = islice(groupby(results.rows(), lambda row: (row.study, row.method)), _MOST_ANSWERS + 1)
+    answers = [(key, find_findings(group)) for key, group in groups]
     lines = []
-    for title, findings in answers:
-        count = sum(finding.significant for finding in findings)
-        shown = findings[: max(3, _MOST_FINDINGS // len(answers))]
-        lines += ["", f"{title}: {wording.counted(count, 'finding') if count else 'no finding'}"]
-        lines += _table(shown, width, with_alternatives=len(answers) == 1) if shown else []
-        if count > len(shown):
-            lines.append(f"  ... and {count - len(shown):,} more")
-        if not all(finding.significant for finding in shown):
+    for (study, method), findings in answers[:_MOST_ANSWERS]:
+        sure = [finding for finding in findings if finding.significant]
+        themes = find_themes(sure)
+        count = wording.counted(len(sure), "finding") if sure else "no finding"
+        count += f" in {wording.counted(len(themes), 'theme')}" * (len(themes) < len(sure))
+        lines += ["", f"{wording.shortened(f'{study} ({method})', 50)}: {count}"]
+        possible = [Theme([finding]) for finding in findings if not finding.significant]
+        shown = (themes + possible)[: max(3, _MOST_THEMES // len(answers))]
+        lines += _table(shown, width) if shown else []
+        if len(themes) > len(shown):
+            lines.append(f"  ... and {len(themes) - len(shown):,} more")
+        if len(themes) < len(shown):
             lines.append("  ? marks a signal that is possible, but not significant")
-    if more:
+    if len(answers) > _MOST_ANSWERS:
         lines += ["", "The table has the other lists."]
     return "\n".join(lines or ["", "No finding."])
 
 
-def _table(findings: Sequence[Finding], width: int, with_alternatives: bool) -> list[str]:
-    cells = [["", "Term", "Name", "Genes", "Fold", wording.certainty_title(findings[0].lead)]]
-    for finding in findings:
-        row = finding.lead
-        term = wording.shortened(f"{row.namespace} {row.term}", 24)
-        numbers = wording.gene_share(row), wording.fold(row), wording.certainty(row)
-        cells.append(["" if row.significant else "?", term, row.label, *numbers])
-        if with_alternatives:
-            cells += [
-                ["", "", f"or {other.label}", "", "", ""] for other in finding.alternatives[:1]
-            ]
+def _table(themes: Sequence[Theme], width: int) -> list[str]:
+    rows = [theme.lead for theme in themes]
+    cells = [
+        [
+            "",
+            "Term",
+            "Name",
+            "Genes",
+            "Fold",
+            wording.certainty_title(rows[0]),
+        ]
+    ]
+    for row in rows:
+        term = wording.shortened(f"{row.namespace} {row.term}", 24) if row.term != row.label else ""
+        numbers = (
+            wording.share(row.hits, row.term_size),
+            wording.amount(row, ""),
+            wording.certainty(row),
+        )
+        name = row.label + (f" ({side})" if (side := wording.remark(row)) else "")
+        cells.append(["" if row.significant else "?", term, name, *numbers])
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     widths[0] = 1
     widths[2] = min(widths[2], max(20, width - 10 - (sum(widths) - widths[2])))

@@ -1,106 +1,252 @@
-"""Each study's findings, and the genes behind them."""
+"""The report's first section: what was found in each study, or why nothing was."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from ontosift.base.limits import LISTS_IN_DETAIL
+from ontosift.base.naming import named
 from ontosift.reporting import wording
-from ontosift.reporting.analysis import Analysis, Answer
+from ontosift.reporting.comparison import Comparison
 from ontosift.reporting.content import (
     Block,
-    Column,
     Fold,
     Grid,
+    GridColumn,
     Heading,
+    Ledger,
     Paragraph,
     Section,
     Span,
     Words,
 )
-from ontosift.reporting.findings import Finding
-from ontosift.reporting.sections.terms import term_link
+from ontosift.reporting.findings import top_rows
+from ontosift.reporting.run import (
+    FEW_STUDIES,
+    KEPT_STUDIES,
+    LISTED_STUDIES,
+    ReportedRun,
+    StudyAnswer,
+)
+from ontosift.reporting.sections.terms import number_cells, term_grid
+from ontosift.reporting.sections.themes import Room, ThemeBlocks
 from ontosift.reporting.wording import counted
 
-_MOST_FINDINGS = 40
+_ROOM_FOR_FEW, _ROOM_FOR_SOME, _ROOM_FOR_MANY = (
+    Room(40, 500, 40, True),
+    Room(12, 30, 5),
+    Room(1, 10, 0),
+)
+_FEW_GENES = 30
+_MOST_WARNINGS = 10
 
 
-def findings_section(analysis: Analysis) -> Section:
-    jobs = analysis.record.jobs if analysis.record else []
-    warnings = dict.fromkeys(text for job in jobs for text in job.warnings or ())
-    blocks: list[Block] = [Paragraph(f"Warning: {text}", "warning") for text in warnings]
-    answers = analysis.answers
-    if len(answers) != 1:
-        count = sum(bool(answer.significant) for answer in answers)
-        lists = "All" if count == len(answers) else f"{count:,} of the"
-        blocks.append(Paragraph(f"{lists} {len(answers):,} lists have findings.", "lead"))
-    most = _MOST_FINDINGS if len(answers) <= 30 else 2
-    for answer in answers[:LISTS_IN_DETAIL]:
-        own = [_verdict(analysis, answer), *_findings(analysis, answer, most)]
-        blocks += own if len(answers) == 1 else [Fold(answer.name, own, open=len(answers) <= 3)]
-    if len(answers) > LISTS_IN_DETAIL:
-        blocks.append(Paragraph(f"These are the first {LISTS_IN_DETAIL} lists.", "note"))
-    if len(analysis.methods) > 1:
-        note = f"These findings and the figures are those of {analysis.methods[0]}."
-        blocks.append(Paragraph(note, "note"))
+def _room(run: ReportedRun) -> Room:
+    count = len(run.studies)
+    return (
+        _ROOM_FOR_FEW
+        if count <= FEW_STUDIES
+        else _ROOM_FOR_SOME
+        if count <= KEPT_STUDIES
+        else _ROOM_FOR_MANY
+    )
+
+
+def findings_section(run: ReportedRun, comparison: Comparison | None) -> Section:
+    blocks: list[Block] = [*_warnings(run)]
+    if not run.studies:
+        blocks.append(Paragraph("The results table has no rows.", "lead"))
+    elif len(run.studies) > FEW_STUDIES:
+        blocks += _overview(run, comparison)
+    else:
+        for answer in run.answers():
+            blocks += [Heading(answer.name)] * (len(run.studies) > 1)
+            blocks += _answer(answer, comparison)
+    if first := next((each for each in run.answers(KEPT_STUDIES) if each.findings), None):
+        blocks.append(_how_to_read(first))
+    if len(run.methods) > 1:
+        note = f"These findings and the figures are those of {run.methods[0]}"
+        blocks.append(
+            Paragraph(f"{note}, the first of the run's {len(run.methods)} methods.", "note")
+        )
     return Section("findings", "Findings", "", blocks)
 
 
-def _verdict(analysis: Analysis, answer: Answer) -> Paragraph:
-    count = len(answer.significant)
-    if not count:
-        return Paragraph("No finding. No term stands out from chance.", "lead")
-    if analysis.ranked:
-        return Paragraph(f"{counted(count, 'finding')} among the genes that score best.", "lead")
-    verb, size = "explains" if count == 1 else "explain", "at least " * (not answer.record)
-    genes = f"{len(answer.explained):,} of the {size}{answer.size:,} genes that were tested"
-    return Paragraph(f"{counted(count, 'finding')} {verb} {genes}.", "lead")
-
-
-def _findings(analysis: Analysis, answer: Answer, most: int) -> Iterator[Block]:
-    for namespace in analysis.namespaces:
-        if findings := [each for each in answer.findings if each.lead.namespace == namespace]:
-            titles = "Genes", "Enrichment", wording.certainty_title(findings[0].lead)
-            columns = [Column(wording.namespace_title(namespace), 4)]
-            columns += [Column(title, numeric=True) for title in titles]
-            yield Grid(columns, list(map(_cells, findings[:most])))
-            if len(findings) > most:
-                yield Paragraph(f"and {len(findings) - most:,} more", "note")
-
-
-def _cells(finding: Finding) -> list[Words]:
-    row = finding.lead
-    name: list[Words] = [term_link(row)]
-    if row.depleted or not row.significant:
-        name += [" ", Span("depleted" if row.depleted else "possible", "tag")]
-    name += [Span(f"or {other.label}", "aside") for other in finding.alternatives[:2]]
-    fold = wording.fold(row) and f"{wording.fold(row)}\N{MULTIPLICATION SIGN}"
-    return [name, wording.gene_share(row), fold, wording.certainty(row)]
-
-
-def genes_section(analysis: Analysis) -> Section:
-    answers, blocks = analysis.answers[:LISTS_IN_DETAIL], list[Block]()
-    if analysis.ranked:
-        blocks.append(Paragraph("Genes were ranked, so there is no list of genes to explain."))
-    elif len(answers) == 1:
-        blocks += _genes(answers[0], _MOST_FINDINGS, 500)
-    else:
-        most = (20, 300) if len(answers) <= 30 else (5, 60)
-        blocks += [Fold(answer.name, list(_genes(answer, *most))) for answer in answers]
-    return Section("genes", "Genes", "The genes behind each finding", blocks)
-
-
-def _genes(answer: Answer, most: int, most_genes: int) -> Iterator[Block]:
-    for finding in answer.significant[:most]:
-        yield Heading(finding.lead.label)
-        yield Paragraph(_names(finding.lead.genes, most_genes))
-    if left := answer.size - len(answer.explained):
-        inside = [Paragraph(_names(answer.unexplained, 10 * most_genes))]
-        if unnamed := left - len(answer.unexplained):
-            note = f"{counted(unnamed, 'gene')} cannot be named here, being in no row of the table."
-            inside.append(Paragraph(note, "note"))
-        yield Fold(
-            ["Genes that no finding explains ", Span(counted(left, "gene"), "muted")], inside
+def _warnings(run: ReportedRun) -> Iterator[Block]:
+    jobs = run.record.jobs if run.record else []
+    warnings = list(dict.fromkeys(text for job in jobs for text in job.warnings or ()))
+    paragraphs = [Paragraph([Span("Warning: ", "strong"), text], "warning") for text in warnings]
+    yield from paragraphs[:_MOST_WARNINGS]
+    if rest := paragraphs[_MOST_WARNINGS:]:
+        yield Fold(counted(len(rest), "more warning"), rest)
+    if run.filtered_out > 0:
+        lacking = counted(run.filtered_out, "significant row")
+        yield Paragraph(
+            f"The table was filtered: it lacks {lacking} of its run.",
+            "help",
         )
 
 
-def _names(genes: Sequence[str], most: int) -> str:
-    return ", ".join(genes[:most]) + f" and {len(genes) - most:,} more" * (len(genes) > most)
+def _overview(run: ReportedRun, comparison: Comparison | None) -> Iterator[Block]:
+    cells: list[list[Words]] = []
+    folds, found = [], 0
+    labels = wording.distinct_labels(run.studies[:LISTED_STUDIES], 60)
+    for answer, label in zip(run.answers(LISTED_STUDIES), labels, strict=True):
+        best = "; ".join(theme.lead.label for theme in answer.themes[:3])
+        lack = Span(
+            "Its findings were filtered out." if answer.filtered_out else "No finding.", "muted"
+        )
+        size = "" if answer.ranked else f"{answer.size:,}"
+        cells.append(
+            [
+                Span(label, "strong", hint=answer.name),
+                best or lack,
+                size,
+                f"{len(answer.findings):,}",
+            ]
+        )
+        folds.append(Fold(answer.name, list(_answer(answer, comparison))))
+        found += bool(answer.findings)
+    if len(cells) < len(run.studies):
+        whole = f"the first {len(cells)} of {len(run.studies):,}"
+        yield Paragraph(
+            f"Of {whole} lists, {found} have findings. The results file has every list.", "lead"
+        )
+    else:
+        some = "All" if found == len(cells) else f"{found or 'None'} of the"
+        yield Paragraph(
+            f"{some} {len(cells)} lists {'has' if found < 2 else 'have'} findings.", "lead"
+        )
+    columns = [
+        GridColumn("List", min(3, 0.4 + max(map(len, labels)) / 10)),
+        GridColumn("Its best themes", 7),
+        GridColumn("Genes", 0.8, True),
+        GridColumn("Findings", 1, True),
+    ]
+    yield Ledger(Grid(columns, cells), folds)
+
+
+def _answer(answer: StudyAnswer, comparison: Comparison | None) -> Iterator[Block]:
+    room = _room(answer.run)
+    if answer.findings:
+        yield Paragraph(_verdict(answer), "lead")
+    elif answer.filtered_out:
+        yield Paragraph(
+            f"Its {counted(answer.filtered_out, 'finding')} were filtered out of the table.", "lead"
+        )
+    else:
+        cause, remedy = _why_nothing(answer)
+        yield Paragraph([Span("No finding.", "strong"), f" {cause}"], "lead")
+        yield Paragraph([Span("What to try: ", "strong"), remedy])
+        if (
+            room.in_full
+            and not answer.possible
+            and (closest := top_rows(sorted(answer.rows, key=lambda row: row.log10_p), 5))
+        ):
+            yield term_grid(
+                "The closest terms, which are no evidence of enrichment", closest, answer.effect
+            )
+    yield from ThemeBlocks(answer, room, comparison).blocks()
+
+
+def _verdict(answer: StudyAnswer) -> Words:
+    count, themes = len(answer.findings), len(answer.themes)
+    words: list[Words] = [Span(counted(count, "finding"), "strong")]
+    if themes < count:
+        words.append(f" in {counted(themes, 'theme')}")
+    if answer.ranked:
+        words.append(f" {'stands' if count == 1 else 'stand'} out in this ranking.")
+    else:
+        size = "at least " * (not answer.record) + f"{answer.size:,}"
+        verb = "explains" if count == 1 else "explain"
+        words.append(f" {verb} {len(answer.explained):,} of the {size} genes that were tested.")
+    if answer.filtered_out:
+        words.append(f" Another {answer.filtered_out:,} were filtered out of the table.")
+    return words
+
+
+def _why_nothing(answer: StudyAnswer) -> tuple[str, str]:
+    """The likeliest cause, and what to try."""
+    record = answer.run.record
+    ids = answer.record.genes["ids"] if answer.record else answer.size
+    if answer.ranked:
+        return (
+            "No term's genes gather at the end of this ranking.",
+            "check that the scores rank the genes as you mean.",
+        )
+    if ids > 2 * answer.size:
+        return (
+            f"Only {answer.size:,} of its {ids:,} ids could be tested.",
+            f"see under Input what became of the others, and give {named('id_map')} if need be.",
+        )
+    more_genes = f"a longer list, or a score for every gene with {named('scores')}."
+    if record and any(job.table for job in record.jobs):
+        more_genes = (
+            f"a looser {named('padj_cutoff')}, or the whole ranking with {named('method', 'gsea')}."
+        )
+    if not answer.size:
+        return "The list has no gene to test.", more_genes
+    if answer.size < _FEW_GENES:
+        genes = f"{counted(answer.size, 'gene')} {'is' if answer.size == 1 else 'are'} few"
+        return (
+            f"{genes}: a term would have to hold many of them to stand out from chance.",
+            more_genes,
+        )
+    if any(2 * (row.study_size or 0) > row.background_size for row in answer.rows):
+        return (
+            "The list is more than half of its background, so little can stand out.",
+            f"a stricter list, or all measured genes as {named('background')}.",
+        )
+    return (
+        f"No term holds more of these {answer.size:,} genes than chance would give it. "
+        "They may share no annotated function.",
+        f"other gene sets, such as pathways; or {more_genes}",
+    )
+
+
+def _how_to_read(answer: StudyAnswer) -> Paragraph:
+    row, sentences = answer.findings[0].lead, []
+    if (
+        row.hits is not None
+        and row.study_size
+        and row.fold_enrichment is not None
+        and not answer.effect
+    ):
+        among = "among the ranking's leading genes" if answer.ranked else f"in {answer.name}"
+        sentences.append(
+            f"Of the {row.term_size:,} background genes in “{row.label}”, "
+            f"{row.hits:,} are {among}. "
+            f"Chance would put {row.term_size * row.study_size / row.background_size:.1f} there, "
+            f"so the enrichment is {wording.times(row.fold_enrichment)}."
+        )
+    sentences.append("Findings that rest on the same genes are shown as one theme.")
+    if row.probability is not None:
+        sentences.append(
+            "The probability is that the term, or one of its related terms, is at work."
+        )
+    else:
+        sentences.append(
+            "The smaller the adjusted p-value, the harder it is to put the term down to chance."
+        )
+    if row.unexplained is not None:
+        sentences.append("A related term is enriched too, but through the genes of its finding.")
+    return Paragraph([Span("How to read this. ", "strong"), " ".join(sentences)], "help")
+
+
+def remainder_section(run: ReportedRun) -> Section:
+    """A PDF has no table to search, so it names each finding that the first section does not."""
+    room, blocks = _room(run), list[Block]()
+    for number, answer in enumerate(run.answers()):
+        lines = []
+        for themes, most in ThemeBlocks(answer, room, None).groups():
+            for place, theme in enumerate(themes):
+                shown = (
+                    1 + room.related * room.in_full
+                    if place < most and number < LISTED_STUDIES
+                    else 0
+                )
+                for row in (finding.lead for finding in theme.findings[shown:]):
+                    numbers = ", ".join(filter(None, number_cells(row, answer.effect)))
+                    lines.append(f"{row.label} ({row.namespace}, {numbers})")
+        blocks += [Heading(answer.name)] * bool(lines)
+        blocks += [
+            Paragraph("; ".join(lines[n : n + 30]), "note") for n in range(0, len(lines), 30)
+        ]
+    return Section("remainder", "", "The other findings", blocks)

@@ -1,52 +1,124 @@
-"""What became of the user's ids."""
+"""How the input was read, what became of its ids, and the bias in its choice of genes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
-from ontosift.base.limits import LISTS_IN_DETAIL
-from ontosift.reporting.analysis import Analysis
-from ontosift.reporting.content import Bar, Block, Column, Grid, Paragraph, Section, Span, Words
-from ontosift.results.record import RunRecord, StudyRecord
-from ontosift.studies.background import describe_counts
+import numpy as np
+
+from ontosift.base.arrays import Floats
+from ontosift.reporting.content import Block, Fold, Heading, Paragraph, Plot, Section, Span
+from ontosift.reporting.drawing.rankings import bias_plot
+from ontosift.reporting.run import FEW_STUDIES, LISTED_STUDIES, ReportedRun, StudyAnswer
+from ontosift.reporting.sections.plots import figure_name
+from ontosift.reporting.wording import counted, listed, namespace_title
+from ontosift.results.record import BackgroundRecord
 
 _FATES = {
-    "used": "tested",
-    "merged": "a second name for a gene of the list",
+    "merged": "a second name for a gene",
     "unannotated": "without an annotation",
     "outside_background": "not in the background",
     "ambiguous": "could mean several genes",
     "spreadsheet_damage": "turned into a date or number by a spreadsheet",
     "unknown": "not recognised",
 }
+_STUDIES_IN_BIAS_PLOT, _TOP_OF_RANKING = 6, 0.1
 
 
-def input_section(analysis: Analysis) -> Section:
-    blocks: list[Block] = [Paragraph("The counts are in the run record, which this report lacks.")]
-    if analysis.record:
-        blocks = list(_blocks(analysis.record, analysis.ranked))
-    return Section("input", "Input", "What became of the input genes", blocks)
+def input_section(run: ReportedRun) -> Section:
+    return Section("input", "Input", "What became of the input genes", list(_blocks(run)))
 
 
-def _blocks(record: RunRecord, ranked: bool) -> Iterator[Block]:
-    studies = record.studies[:LISTS_IN_DETAIL]
-    fates = [each for each in _FATES if each == "used" or any(s.genes.get(each) for s in studies)]
-    if ranked:
-        yield Paragraph("Genes were ranked by their scores.")
-    elif len(studies) == 1:
-        columns = [Column("Ids", numeric=True), Column("", 0.3), Column("Fate", 8)]
-        yield Grid(columns, [_fate(studies[0], fate) for fate in fates])
-    else:
-        titles = ["Ids", *(_FATES[fate].capitalize() for fate in fates)]
-        cells = [
-            [s.name, *(f"{s.genes.get(each, 0):,}" for each in ["ids", *fates])] for s in studies
+def _blocks(run: ReportedRun) -> Iterator[Block]:
+    record = run.record
+    if record is None:
+        yield Paragraph("The counts are in the run record, which this report was made without.")
+        return
+    notes = dict.fromkeys(note for job in record.jobs for note in job.notes)
+    yield from map(Paragraph, list(notes)[:LISTED_STUDIES])
+    shown = set(run.studies[:LISTED_STUDIES])
+    studies = [study for study in record.studies if study.name in shown]
+    for study in (each for each in studies if each.genes["ids"]):
+        counts = f": {study.genes['used']:,} of {counted(study.genes['ids'], 'id')} tested"
+        yield _ids(study.name, counts, study.genes, study.examples, len(studies) <= FEW_STUDIES)
+    numbers = list(dict.fromkeys(study.background for study in studies))
+    for number in numbers:
+        first = next(study.name for study in studies if study.background == number)
+        name = "Background" + f" of {first}" * (len(numbers) > 1)
+        yield from _background(name, record.backgrounds[number], len(numbers) <= FEW_STUDIES)
+    if plots := list(_bias_plots(list(run.answers(_STUDIES_IN_BIAS_PLOT)))):
+        yield Heading("The bias that was removed")
+        yield from plots
+
+
+def _background(name: str, background: BackgroundRecord, in_full: bool) -> Iterator[Block]:
+    source = (
+        "of the annotation" if background.ids is None else f"from {counted(background.ids, 'id')}"
+    )
+    counts = f": {counted(background.genes, 'gene')} {source}"
+    yield _ids(name, counts, background.status, background.examples, in_full)
+    if in_full:
+        parts = [
+            f"{each.genes:,} in {namespace_title(n).lower()}"
+            for n, each in background.universes.items()
         ]
-        yield Grid([Column("List", 2), *(Column(title, numeric=True) for title in titles)], cells)
-    for background in record.backgrounds[:1]:
-        if background.status:
-            counts = describe_counts(background.status, background.matched_by, background.examples)
-            yield Paragraph(f"{'Scored genes' if ranked else 'Background'}: {counts}.", "note")
+        yield Paragraph(f"Of these, the tests counted {listed(parts)}.", "note")
 
 
-def _fate(study: StudyRecord, fate: str) -> list[Words]:
-    count, examples = study.genes[fate], study.examples.get(fate, [])
-    shown = Span("such as " * (0 < len(examples) < count) + ", ".join(examples), "muted")
-    return [f"{count:,}", Bar(count / (study.genes["ids"] or 1)), [_FATES[fate], " ", shown]]
+def _ids(
+    name: str,
+    words: str,
+    counts: Mapping[str, int],
+    examples: Mapping[str, list[str]],
+    in_full: bool,
+) -> Block:
+    title = [Span(name, "strong"), words]
+    lines = []
+    for fate, meaning in _FATES.items():
+        if count := counts.get(fate):
+            ids = examples.get(fate, [])[: None if in_full else 10]
+            named = Span(
+                ", ".join(ids) + f" and {count - len(ids):,} more" * (len(ids) < count), "muted"
+            )
+            lines.append(Paragraph([f"{count:,} {meaning}: ", named]))
+    rejected = "; ".join(
+        f"{counts[fate]:,} {words}" for fate, words in _FATES.items() if counts.get(fate)
+    )
+    return (
+        Fold([title, " ", Span(f"({rejected})", "muted")], lines, on_paper=False)
+        if lines
+        else Paragraph(title)
+    )
+
+
+def _bias_plots(answers: Sequence[StudyAnswer]) -> Iterator[Plot]:
+    shares: dict[str, dict[str, Floats]] = {}
+    for answer in answers:
+        for covariate, values in answer.details.covariates.items() if answer.details else ():
+            if (own := _chosen_by_tenth(answer, values)) is not None:
+                shares.setdefault(covariate, {})[answer.name] = own
+    measure = "% in the top tenth" if answers and answers[0].ranked else "% of genes in the list"
+    for covariate, by_study in shares.items():
+        caption = (
+            f"Where a line is not level, {covariate} sways which genes are chosen. The correction "
+            f"judges each term against genes of like {covariate}, not against the dashed average."
+        )
+        yield Plot(
+            figure_name("bias", covariate),
+            "",
+            caption,
+            partial(bias_plot, covariate, measure, by_study),
+        )
+
+
+def _chosen_by_tenth(answer: StudyAnswer, values: Floats) -> Floats | None:
+    details = answer.details
+    assert details
+    if answer.ranked and details.signed is not None:
+        chosen = details.signed > np.nanquantile(details.signed, 1 - _TOP_OF_RANKING)
+    else:
+        chosen = np.isin(np.arange(len(values)), details.genes)
+    known = np.flatnonzero(~np.isnan(values))
+    if len(known) < 100 or not chosen.any():
+        return None
+    tenths = np.array_split(chosen[known[values[known].argsort(kind="stable")]], 10)
+    return np.array([100 * each.mean() for each in tenths])

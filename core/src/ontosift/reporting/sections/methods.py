@@ -1,14 +1,15 @@
 """The paragraph for a paper's methods section, and its references."""
 
+import re
 from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any
 from urllib.parse import quote
 
-from ontosift.reporting.analysis import Analysis
 from ontosift.reporting.content import Block, Paragraph, Quotation, Section, Span
+from ontosift.reporting.run import ReportedRun
 from ontosift.reporting.wording import counted, listed, namespace_title
-from ontosift.results.record import MethodRecord, RunRecord
+from ontosift.results.record import JobRecord, MethodRecord, RunRecord
 from ontosift.scoring.hookspec import Citation, Kind
 from ontosift.scoring.settings import Settings
 from ontosift.studies.gene_lists import TableReading
@@ -26,29 +27,39 @@ _GENE_ONTOLOGY = (
     ),
 )
 _CORRECTIONS = {
-    "bh": "adjusted by the Benjamini-Hochberg procedure",
-    "by": "adjusted by the Benjamini-Yekutieli procedure",
-    "bonferroni": "adjusted by Bonferroni's method",
-    "holm": "adjusted by Holm's method",
-    "permutation": "adjusted against the best p-values of {permutations:,} random lists",
-    "none": "not adjusted for multiple testing",
+    "bh": "Benjamini-Hochberg correction",
+    "by": "Benjamini-Yekutieli correction",
+    "bonferroni": "Bonferroni correction",
+    "holm": "Holm's correction",
+    "permutation": "correction by the best p-values of {permutations:,} random lists",
+    "none": "no correction for multiple testing",
+}
+_CALLED = "; p-values of at most {alpha} after {correction} were called significant."
+_SENTENCES = {
+    Kind.POSTERIOR: (
+        "Posterior probabilities were estimated with {method}; terms that explain the same genes "
+        "were grouped into signals, and the most probable signals were reported up to an expected "
+        "false discovery rate of {alpha}."
+    ),
+    Kind.SELECTION: "Terms were selected with {method}, and tested by {test}" + _CALLED,
+    Kind.FINDINGS: "Findings were chosen with {method}, at an error rate of {alpha}.",
 }
 
 
-def methods_section(analysis: Analysis) -> Section:
-    paragraph, references = describe_methods(analysis)
+def methods_section(run: ReportedRun) -> Section:
+    paragraph, references = describe_methods(run)
     paragraphs = [Paragraph(paragraph)]
     for number, work in enumerate(references, 1):
         doi = Span(f"doi:{work.doi}", url=f"https://doi.org/{quote(work.doi)}") if work.doi else ""
         paragraphs.append(Paragraph([f"[{number}] {work.text}. ", doi], "note"))
     blocks: list[Block] = [Quotation(paragraphs)]
-    if not analysis.record:
+    if not run.record:
         lack = "This report was made without the run record, so it lacks settings and citations."
         blocks.insert(0, Paragraph(lack, "note"))
     return Section("methods", "For your paper", "Methods, for your paper", blocks)
 
 
-def describe_methods(analysis: Analysis) -> tuple[str, list[Citation]]:
+def describe_methods(run: ReportedRun) -> tuple[str, list[Citation]]:
     """The paragraph and the works that its numbers in brackets stand for."""
     references: list[Citation] = []
 
@@ -56,25 +67,38 @@ def describe_methods(analysis: Analysis) -> tuple[str, list[Citation]]:
         references.extend(work for work in works if work not in references)
         return f"[{', '.join(str(references.index(work) + 1) for work in works)}]"
 
-    record = analysis.record
+    record = run.record
     software = f" {record.versions['ontosift']}" if record else ""
-    subject = f"Gene Ontology {cite(*_GENE_ONTOLOGY)}" if is_gene_ontology(analysis) else "Term"
-    sentences = [f"{subject} enrichment was analysed with ontosift{software}.", *_sources(analysis)]
+    subject = f"Gene Ontology {cite(*_GENE_ONTOLOGY)}" if is_gene_ontology(run) else "Term"
+    sentences = [f"{subject} enrichment was analysed with ontosift{software}.", *_sources(run)]
     if not record:
-        if analysis.methods:
-            sentences.append(f"Terms were scored with {listed(analysis.methods)}.")
+        if run.methods:
+            sentences.append(f"Terms were scored with {listed(run.methods)}.")
         return " ".join(sentences), references
-    if record.options.statistic == "fisher":
+    answers = (each for study in record.studies for each in study.results)
+    ranked = {each.method for each in answers if each.ranked}
+    if record.options.statistic == "ks":
+        ranked = set(record.methods)
+    if ranked:
+        sentences += dict.fromkeys(_ranking(job, record) for job in record.jobs)
+    if ranked != record.methods.keys():
         sentences += dict.fromkeys(_table(job.table) for job in record.jobs if job.table)
-    sentences += [_genes(record), _terms(record, analysis.namespaces)]
+        sentences.append(_lists(record))
+    sentences.append(_terms(record, run.namespaces))
     for label, method in record.methods.items():
-        sentences.append(_method(label, method, record.options, cite(method.citation)))
+        sentences.append(
+            _method(label, method, record.options, label in ranked, cite(method.citation))
+        )
+    if covariates := {
+        name: 1 for each in record.studies if each.details for name in each.details.covariates
+    }:
+        sentences.append(f"Selection bias by {listed(list(covariates))} was corrected for.")
     sentences.append(f"The random seed was {record.options.seed}.")
     return " ".join(sentences), references
 
 
-def is_gene_ontology(analysis: Analysis) -> bool:
-    return analysis.index.ontology.ids[0].startswith("GO:")
+def is_gene_ontology(run: ReportedRun) -> bool:
+    return run.index.ontology.ids[0].startswith("GO:")
 
 
 def release_of(file: Mapping[str, Any]) -> str:
@@ -86,19 +110,22 @@ def _named(file: Mapping[str, Any]) -> str:
     return str(file["file"]) + (f" (release {release})" if release else "")
 
 
-def _sources(analysis: Analysis) -> list[str]:
-    provenance = analysis.index.provenance
+def _sources(run: ReportedRun) -> list[str]:
+    provenance = run.provenance
     sentences = []
     if annotations := provenance.get("annotations"):
         ontology = provenance.get("ontology")
         terms = f", and the ontology from {_named(ontology)}" if ontology else ""
         sentences.append(f"Annotations came from {listed(list(map(_named, annotations)))}{terms}.")
-    recorded = analysis.record.index if analysis.record else provenance
-    if maps := [each["file"] for each in recorded.get("id_maps", ())]:
+    if run.collections:
+        sentences.append(
+            f"Gene sets came from {listed(list(map(_named, run.collections.values())))}."
+        )
+    if maps := [each["file"] for each in provenance.get("id_maps", ())]:
         sentences.append(f"Gene ids were mapped with {listed(maps)}.")
     filters = provenance.get("filters", {})
-    if len(analysis.index.ontology.edge_child):
-        relations = listed(analysis.index.ontology.relations)
+    if len(run.index.ontology.edge_child):
+        relations = listed(run.index.ontology.relations)
         sentences.append(f"Annotations were propagated along {relations} relations.")
     if filters.get("evidence"):
         sentences.append(f"Only the evidence codes {listed(filters['evidence'])} were used.")
@@ -119,11 +146,19 @@ def _table(table: TableReading) -> str:
     return f"Genes with {rule} were selected{sides}{tested}."
 
 
-def _genes(record: RunRecord) -> str:
+def _ranking(job: JobRecord, record: RunRecord) -> str:
+    genes = _span([background.genes for background in record.backgrounds])
+    if table := job.table:
+        sign = f", signed by {table.lfc_column}" if table.lfc_column else ""
+        column = table.p_column or table.padj_column
+        return f"The {genes} tested genes were ranked by their p-value ({column}){sign}."
+    source = f" in {job.inputs['scores']['file']}" if "scores" in job.inputs else ""
+    return f"The {genes} genes were ranked by their scores{source}."
+
+
+def _lists(record: RunRecord) -> str:
     backgrounds = record.backgrounds
     sizes = _span([background.genes for background in backgrounds])
-    if record.options.statistic == "ks":
-        return f"The scores of {sizes} genes were tested with the Kolmogorov-Smirnov statistic."
     genes = _span([study.genes["used"] for study in record.studies])
     lists = "A list" if len(record.studies) == 1 else f"Each of {len(record.studies):,} lists"
     given = any(background.ids is not None for background in backgrounds)
@@ -147,26 +182,21 @@ def _terms(record: RunRecord, namespaces: list[str]) -> str:
     return f"Terms{subset} with {sizes} were tested ({listed(parts)})."
 
 
-def _method(label: str, method: MethodRecord, options: Settings, reference: str) -> str:
+def _method(
+    label: str, method: MethodRecord, options: Settings, ranked: bool, reference: str
+) -> str:
     chosen = [f"{name} = {value}" for name, value in method.options.items() if value is not None]
     name = f"{method.name} {reference}" + (f" ({', '.join(chosen)})" if chosen else "")
     if label != method.name:
         name += f", labelled {label}"
-    alpha = options.alpha
-    if method.kind is Kind.POSTERIOR:
-        return (
-            f"Posterior probabilities were estimated with {name}; terms that explain the same "
-            "genes were grouped into signals, and the most probable signals were reported up to "
-            f"an expected false discovery rate of {alpha:g}."
-        )
-    correction = _CORRECTIONS[method.correction].format(permutations=options.permutations)
-    test = "Fisher's exact test" if options.statistic == "fisher" else "that statistic"
-    opening = (
-        f"Terms were selected with {name}; their p-values from {test} were"
-        if method.kind is Kind.SELECTION
-        else f"Terms were scored with {name}, using {test}; p-values were"
-    )
-    return f"{opening} {correction}, and those of at most {alpha:g} were called significant."
+    by_kind = _SENTENCES.get(method.kind, "Terms were scored with {method}, using {test}" + _CALLED)
+    words = {
+        "method": name,
+        "alpha": f"{options.alpha:g}",
+        "correction": _CORRECTIONS[method.correction].format(permutations=options.permutations),
+        "test": "the Kolmogorov-Smirnov test" if ranked else "Fisher's exact test",
+    }
+    return re.sub(r"{(\w+)}", lambda key: words.get(key[1], key[0]), method.sentence or by_kind)
 
 
 def _span(numbers: list[int]) -> str:

@@ -1,134 +1,152 @@
 """Which figures a run gets, and what each shows."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
-from ontosift.reporting.analysis import Analysis, Answer
-from ontosift.reporting.content import Block, Heading, Paragraph, Plot, Section
-from ontosift.reporting.drawing.dotplot import comparison_plot, dot_plot, notice
+from ontosift.reporting.comparison import Comparison
+from ontosift.reporting.content import Block, Fold, Paragraph, Plot, Section
+from ontosift.reporting.drawing.dotplot import dot_plot
 from ontosift.reporting.drawing.graph import graph_plot
-from ontosift.reporting.findings import best_first, find_findings, group_rows, top_rows
+from ontosift.reporting.drawing.rankings import Barcode, barcode_plot
+from ontosift.reporting.drawing.shapes import Drawing
+from ontosift.reporting.drawing.termmap import Island, term_map
+from ontosift.reporting.findings import group_rows
+from ontosift.reporting.run import FEW_STUDIES, ReportedRun, StudyAnswer
 from ontosift.reporting.subgraph import Hierarchy
 from ontosift.reporting.wording import counted, namespace_title
 from ontosift.results.columns import ResultRow
 
-_DOT_PLOT_TERMS = 24
-_COMPARED_STUDIES, _COMPARED_TERMS = 30, 45
-_GRAPH_FINDINGS, _GRAPH_TOP_TERMS = 10, 14
 _STUDIES_WITH_OWN_GRAPHS = 2
+_PLOTTED_FINDINGS, _MAPPED_THEMES, _BARCODES, _GRAPH_FINDINGS = 24, 14, 10, 8
 
 
-def plan_dot_plot(analysis: Analysis) -> Plot:
-    if len(analysis.answers) > 1:
-        return _plan_comparison(analysis)
-    groups = group_rows(analysis.answers[0].rows if analysis.answers else (), "namespace").values()
-    rows = [
-        row
-        for group in groups
-        for row in top_rows(group, max(4, 10 // len(groups)), _DOT_PLOT_TERMS // len(groups) or 1)
-    ]
-    if not rows:
-        return Plot("dotplot", "Top terms", "", partial(notice, "There is no term to plot."))
-    caption = "The best terms, from the top down. " + (
-        "Dots further right are more significant, and larger dots are larger terms."
-        if analysis.ranked
-        else "The further right a dot, the more the list exceeds what chance would put in the "
-        "term (the dashed line). Larger dots hold more of the list's genes."
-    )
-    return Plot("dotplot", "Top terms", caption, partial(dot_plot, rows))
+def figure_name(*parts: str) -> str:
+    return "-".join(re.sub(r"[^A-Za-z0-9]+", "_", part)[:40] for part in parts if part)
 
 
-def _plan_comparison(analysis: Analysis) -> Plot:
-    title = "Terms against lists"
-    studies, caption = analysis.answers, ""
-    if len(studies) > _COMPARED_STUDIES:
-        studies = [study for study in studies if study.significant][:_COMPARED_STUDIES]
-        caption = (
-            f" Of the {len(analysis.answers):,} lists, the first {len(studies)} with a finding."
-        )
-    chosen = {row.term for row in _best_of_each(studies, _COMPARED_TERMS)}
-    rows = [
-        row
-        for study in studies
-        for finding in study.findings
-        for row in (finding.lead, *finding.alternatives)
-        if row.term in chosen
-    ]
-    if not rows:
-        return Plot("dotplot", title, "", partial(notice, "No list has a finding to plot."))
-    rows.sort(key=lambda row: (analysis.namespaces.index(row.namespace), not row.significant))
+def _own_part(answer: StudyAnswer) -> str:
+    """What sets a study's files apart from the others', even where letter case does not."""
+    studies = answer.run.studies
+    names = [figure_name(each).lower() for each in studies]
+    alike = names.count(figure_name(answer.name).lower()) > 1
+    return "" if len(studies) == 1 else f"{studies.index(answer.name) + 1} " * alike + answer.name
+
+
+def figures_section(run: ReportedRun) -> Section:
+    answers = run.answers() if len(run.studies) <= FEW_STUDIES else ()
+    return Section("figures", "Figures", "Figures", [p for each in answers for p in _plots(each)])
+
+
+def _plots(answer: StudyAnswer) -> Iterator[Plot]:
+    if not answer.findings:
+        return
+    own = _own_part(answer)
+    prefix = f"{answer.name}: " * bool(own)
+    leads = [finding.lead for finding in answer.findings]
+    rows = _best_of_namespaces(leads, _PLOTTED_FINDINGS)
     caption = (
-        "Each list's best findings, with a dot for every list in which the term is a finding. "
-        "Larger dots hold more of the list's genes." + caption
+        f"{_some(len(rows), len(leads), 'finding')}. The dashed line is what chance would give."
     )
-    if not all(row.significant for row in rows):
-        caption += " An open dot is a possible signal, or an alternative to a finding."
-    names = [study.name for study in studies]
-    return Plot("dotplot", title, caption, partial(comparison_plot, rows, names))
+    yield Plot(
+        figure_name("dotplot", own),
+        f"{prefix}Best findings",
+        caption,
+        partial(dot_plot, rows, answer.effect),
+    )
+
+    best = _best_of_namespaces([theme.lead for theme in answer.themes], _MAPPED_THEMES)
+    islands = [
+        Island(theme.lead.label, [*(finding.lead for finding in theme.findings), *theme.related])
+        for theme in answer.themes
+        if theme.lead in best
+    ]
+    unexplained = [row for row in answer.rows if row.unexplained]
+    called = len(leads) + sum(len(theme.related) for theme in answer.themes) + len(unexplained)
+    if called > 3 and leads[0].genes:
+        caption = (
+            f"{called:,} terms come down to {counted(len(answer.themes), 'theme')}"
+            f"{f'; here are the best {len(islands)}' * (len(islands) < len(answer.themes))}. "
+            "Each dot is a term, and a framed one a finding. Lines join terms with much the "
+            "same genes."
+        )
+        islands += [Island("unexplained", unexplained, is_theme=False)] * bool(unexplained)
+        yield Plot(
+            figure_name("map", own),
+            f"{prefix}Map of the terms",
+            caption,
+            partial(term_map, islands),
+        )
+
+    if answer.ranked and len(answer.term_places(leads[0])):
+        rows = _best_of_namespaces(leads, _BARCODES)
+        caption = (
+            f"{_some(len(rows), len(leads), 'finding')}. Each stroke is a gene of the term; "
+            "the bars count them, and the dashed line is what chance would give."
+        )
+        yield Plot(
+            figure_name("barcodes", own),
+            f"{prefix}Places in the ranking",
+            caption,
+            partial(barcodes, answer, rows),
+        )
 
 
-def _best_of_each(studies: Sequence[Answer], most: int, namespace: str = "") -> list[ResultRow]:
-    """Every study's best finding, then every study's second, and so on, each term once."""
-    turns = []
-    for study in studies:
-        leads = [f.lead for f in study.significant if namespace in ("", f.lead.namespace)]
-        turns += [(turn, best_first(row), row) for turn, row in enumerate(leads[:most])]
-    rows: dict[str, ResultRow] = {}
-    for *_, row in sorted(turns, key=lambda turn: turn[:2]):
-        rows.setdefault(row.term, row)
-    return list(rows.values())[:most]
+def _some(shown: int, whole: int, noun: str) -> str:
+    return f"The best {shown} of {whole:,} {noun}s" if shown < whole else f"Every {noun}"
 
 
-def graph_section(analysis: Analysis) -> Section:
-    blocks: list[Block] = [Paragraph("There is no finding, so there is no graph.")]
-    if not len(analysis.index.ontology.edge_child):
-        blocks = [Paragraph("These gene sets have no hierarchy, so there is no graph.")]
-    elif graphs := _plan_graphs(analysis):
-        blocks = [Paragraph("General terms are at the top, and lines lead to more specific ones.")]
-        for graph in graphs:
-            blocks += [Heading(graph.title), graph]
-    return Section("graph", "Graph", "Where the findings sit in the ontology", blocks)
+def _best_of_namespaces(rows: Sequence[ResultRow], most: int) -> list[ResultRow]:
+    """In their order. The first namespace has three turns for each of another's."""
+    groups = group_rows(rows, "namespace").values()
+    turns = [
+        n * (3 if later else 1) for later, group in enumerate(groups) for n in range(len(group))
+    ]
+    return [rows[n] for n in sorted(sorted(range(len(rows)), key=turns.__getitem__)[:most])]
 
 
-def _plan_graphs(analysis: Analysis) -> list[Plot]:
+def barcodes(answer: StudyAnswer, rows: Sequence[ResultRow]) -> Drawing:
+    direction = answer.record.direction if answer.record else ""
+    ends = {"up": ("most up", "most down"), "down": ("most down", "most up")}
+    codes = [Barcode(row.label, places) for row in rows if len(places := answer.term_places(row))]
+    return barcode_plot(codes, ends.get(direction, ("first in the ranking", "last")))
+
+
+def graph_section(run: ReportedRun, comparison: Comparison | None) -> Section:
+    graphs = list(_graphs(run, comparison))
+    blocks: list[Block] = [
+        Fold(title, [graph], open=not n) for n, (title, graph) in enumerate(graphs)
+    ]
+    if blocks:
+        blocks.insert(
+            0,
+            Paragraph(
+                "General terms are at the top, and each line leads down to a more specific one."
+            ),
+        )
+    return Section("graph", "Ontology", "Where the findings sit in the ontology", blocks)
+
+
+def _graphs(run: ReportedRun, comparison: Comparison | None) -> Iterator[tuple[str, Plot]]:
     """A graph for each namespace with a finding: of each study, or of all if there are many."""
-    hierarchy = Hierarchy(analysis.index.ontology)
-    plots: list[Plot] = []
-
-    def add(
-        labels: Sequence[str], title: str, caption: str, top: list[ResultRow], rows: list[ResultRow]
-    ) -> None:
-        name = "-".join(re.sub(r"[^A-Za-z0-9]+", "_", label)[:40] for label in labels)
-        if name.lower() in (plot.name.lower() for plot in plots):
-            name += f"-{len(plots) + 1}"
-        scored = {row.term: row for row in [*sorted(rows, key=lambda row: row.score), *top]}
-        plots.append(Plot(name, title, caption, partial(graph_plot, hierarchy, top, scored)))
-
-    if len(analysis.answers) > _STUDIES_WITH_OWN_GRAPHS:
-        for namespace in analysis.namespaces:
-            if top := _best_of_each(analysis.answers, _GRAPH_FINDINGS, namespace):
-                rows = [
-                    row for s in analysis.answers for row in s.rows if row.namespace == namespace
-                ]
-                caption = (
-                    f"The {counted(len(top), 'strongest finding')} across the lists. "
-                    "Other terms have the colour of their best score in any list."
-                )
-                add(["graph", namespace], namespace_title(namespace), caption, top, rows)
-        return plots
-    for study in analysis.answers:
-        for namespace, rows in group_rows(study.rows, "namespace").items():
-            if not (findings := find_findings(rows)):
+    hierarchy = Hierarchy(run.index.ontology)
+    if comparison and len(run.studies) > _STUDIES_WITH_OWN_GRAPHS:
+        answers = run.answers(len(comparison.studies))
+        sources = [("", "", comparison.terms, [row for answer in answers for row in answer.rows])]
+    else:
+        sources = [
+            (_own_part(each), each.name, [finding.lead for finding in each.findings], each.rows)
+            for each in run.answers()
+        ]
+    for own, study, findings, rows in sources:
+        for namespace, leads in group_rows(findings, "namespace").items():
+            if not run.knows(namespace) or run.universe(namespace).flat:
                 continue
-            shown = findings[:_GRAPH_FINDINGS]
-            top = [finding.lead for finding in shown]
-            top += [row for finding in shown for row in finding.alternatives[:2]]
-            caption = ""
-            if (count := sum(finding.significant for finding in findings)) > len(shown):
-                caption = f"The best {len(shown)} of {count:,} findings."
-            labels, title = ["graph", namespace], namespace_title(namespace)
-            if len(analysis.answers) > 1:
-                labels, title = ["graph", study.name, namespace], f"{study.name}: {title}"
-            add(labels, title, caption, top[:_GRAPH_TOP_TERMS], rows)
-    return plots
+            top = leads[:_GRAPH_FINDINGS]
+            own_rows = [row for row in rows if row.namespace == namespace]
+            scored = {row.term: row for row in [*sorted(own_rows, key=lambda row: row.score), *top]}
+            caption = f"{_some(len(top), len(leads), 'finding')}."
+            caption += " Other terms have the colour of their best score in any list." * (not study)
+            draw = partial(graph_plot, hierarchy, top, scored)
+            title = f"{study}: " * bool(own) + namespace_title(namespace)
+            yield title, Plot(figure_name("graph", own, namespace), "", caption, draw)

@@ -1,106 +1,154 @@
-"""The rows of the results table: all of them to search, and each method's best side by side."""
+"""The rows of the results table: a few in a grid, all to search, and each method's best."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
 
+import numpy as np
+
 from ontosift.reporting import wording
-from ontosift.reporting.analysis import Analysis, Answer
 from ontosift.reporting.content import (
     Block,
-    Column,
     Fold,
     Grid,
+    GridColumn,
     Heading,
     Paragraph,
     Searchable,
+    SearchColumn,
     Section,
     Span,
     Words,
 )
 from ontosift.reporting.findings import group_rows, top_rows
+from ontosift.reporting.run import ReportedRun, StudyAnswer
 from ontosift.results.columns import ResultRow
 
 # These keep a page small and quick to open, whatever the run's size.
-_BYTES_FOR_ONE, _BYTES_FOR_MANY = 900_000, 3_000_000
-_PLAIN_ROWS, _COMPARED_STUDIES = 300, 30
+_BYTES_FOR_ONE, _BYTES_FOR_MANY, _BYTES_OF_A_ROW, _BYTES_OF_A_GENE = 1_000_000, 3_000_000, 260, 5
+_COMPARED_STUDIES = 30
 
 
-def term_link(row: ResultRow) -> Span:
-    return Span(
-        row.label, "strong" if row.significant else "", wording.term_url(row.term), row.term
+def term_name(row: ResultRow, linked: bool = True) -> Words:
+    name = Span(
+        row.label,
+        "strong" if row.significant else "",
+        wording.term_url(row.term) * linked,
+        row.term,
     )
+    remark = wording.remark(row)
+    return [name, " ", Span(remark, "tag")] if remark else name
 
 
-def terms_section(analysis: Analysis) -> Section:
-    rows = _rows_that_fit(analysis)
-    blocks: list[Block] = [Paragraph("The results table has no rows.")]
-    if rows:
-        blocks = [Searchable(rows, list(_plain_table(rows)))]
-    if any(row.posterior is not None for row in rows):
-        note = "“Signal” is the probability that the term or one of its alternatives is at work."
-        blocks.append(Paragraph(note, "note"))
-    if len(rows) < len(analysis.rows):
-        note = f"This page holds the best {len(rows):,} of the {len(analysis.rows):,} rows."
-        blocks.append(Paragraph(f"{note} The results file has them all.", "note"))
-    return Section("table", "All terms", "All terms", blocks, on_paper=False)
+def number_columns(row: ResultRow, effect: str) -> list[GridColumn]:
+    amount = wording.capitalised(effect) or "Enrichment" * (row.fold_enrichment is not None)
+    titles = {"Genes": 1.1, amount: 1.5 if amount else 0.2, wording.certainty_title(row): 1.1}
+    return [GridColumn(title, share, numeric=True) for title, share in titles.items()]
 
 
-def _rows_that_fit(analysis: Analysis) -> list[ResultRow]:
-    """Chosen by significance and rank, with the significant ones first."""
-    room = _BYTES_FOR_ONE if len(analysis.answers) == 1 else _BYTES_FOR_MANY
-    rows, kept = analysis.rows, []
-    for number in sorted(range(len(rows)), key=lambda n: (not rows[n].significant, rows[n].rank)):
-        row = rows[number]
-        room -= 160 + len(
-            ",,,".join([row.study, row.method, row.term, row.name, *row.genes]).encode()
-        )
-        if room < 0:
-            break
-        kept.append(number)
-    return [rows[n] for n in sorted(kept, key=lambda n: (not rows[n].significant, n))]
-
-
-def _plain_table(rows: list[ResultRow]) -> Iterator[Block]:
-    titles = "List", "Method", "Term", "Name", "Genes", "Fold", "Adjusted p or probability"
-    cells = [
-        [
-            r.study,
-            r.method,
-            f"{r.namespace} {r.term}",
-            term_link(r),
-            wording.gene_share(r),
-            wording.fold(r),
-            wording.certainty(r),
-        ]
-        for r in rows[:_PLAIN_ROWS]
+def number_cells(row: ResultRow, effect: str) -> list[str]:
+    return [
+        wording.share(row.hits, row.term_size),
+        wording.amount(row, effect),
+        wording.certainty(row),
     ]
-    yield Grid([Column(title) for title in titles], cells)
-    yield Paragraph(f"The first {len(cells):,} rows. Significant terms are in bold.", "note")
 
 
-def side_by_side_section(analysis: Analysis) -> Section:
-    answers, blocks = analysis.answers[:_COMPARED_STUDIES], list[Block]()
-    if len(analysis.methods) > 1:
+def term_grid(title: str, rows: Sequence[ResultRow], effect: str) -> Grid:
+    cells = [
+        [[term_name(row), " ", Span(row.namespace, "muted")], *number_cells(row, effect)]
+        for row in rows
+    ]
+    return Grid([GridColumn(title, 5.5), *number_columns(rows[0], effect)], cells)
+
+
+def terms_section(run: ReportedRun) -> Section:
+    rows, whole = _rows_that_fit(run), run.results.row_count
+    blocks: list[Block] = [Searchable(rows, list(_search_columns(rows)))] if rows else []
+    if len(rows) < whole:
+        note = f"To stay small, this page holds the best {len(rows):,} of the {whole:,} rows."
+        blocks.append(Paragraph(f"{note} The results file has them all.", "note"))
+    return Section("table", "All terms", "All terms", blocks, in_pdf=False)
+
+
+def _rows_that_fit(run: ReportedRun) -> list[ResultRow]:
+    """Chosen by significance and rank, with the significant ones first."""
+    results = run.results
+    later = ~np.array(results.values("significant"), np.bool_)
+    order = np.lexsort((results.values("rank"), later))
+    genes = np.array([hits or 0 for hits in results.values("hits")], np.int64)
+    sizes = (_BYTES_OF_A_ROW + _BYTES_OF_A_GENE * genes)[order].cumsum()
+    kept = np.sort(order[sizes <= (_BYTES_FOR_ONE if len(run.studies) == 1 else _BYTES_FOR_MANY)])
+    return list(results.take(kept[np.argsort(later[kept], kind="stable")]).rows())
+
+
+def _search_columns(rows: Sequence[ResultRow]) -> Iterator[SearchColumn]:
+    for title, field in (("List", "study"), ("Method", "method"), ("Namespace", "namespace")):
+        if len(set(texts := [getattr(row, field) for row in rows])) > 1:
+            yield SearchColumn(title, texts, role="choice")
+    if any(row.term != row.label or wording.term_url(row.term) for row in rows):
+        yield SearchColumn("Term", [row.term for row in rows], role="term")
+    yield SearchColumn("Name", [row.label for row in rows], role="name")
+    yield SearchColumn("Verdict", list(map(_verdict, rows)))
+    # Each with the way to write it, and with 1 if its lowest value is the best.
+    numbers: list[tuple[str, str, Callable[[float], str], int]] = [
+        ("Genes", "hits", "{:,}".format, -1),
+        ("Size", "term_size", "{:,}".format, -1),
+        ("Fold", "fold_enrichment", wording.times, -1),
+        ("Signal", "signal_probability", wording.percent, -1),
+        ("Term alone", "posterior", wording.percent, -1),
+        ("p", "log10_p", wording.from_log10, 1),
+        ("Adjusted p", "p_adjusted", wording.p_value, 1),
+    ]
+    for title, field, write, sign in numbers:
+        values = [getattr(row, field) for row in rows]
+        if any(value is not None for value in values):
+            texts = ["" if value is None else write(value) for value in values]
+            yield SearchColumn(
+                title, texts, [value and float(f"{sign * value:.5g}") for value in values]
+            )
+
+
+def _verdict(row: ResultRow) -> str:
+    verdict = (
+        "finding"
+        if row.significant
+        else "related"
+        if row.signal
+        else "unexplained"
+        if row.unexplained
+        else ""
+    )
+    return f"{verdict} {wording.remark(row)}".strip()
+
+
+def side_by_side_section(run: ReportedRun) -> Section:
+    blocks: list[Block] = []
+    if len(run.methods) > 1:
         about = "Each method's top terms, with the adjusted p-value or the probability."
         blocks.append(Paragraph(f"{about} Significant terms are in bold."))
-        for answer in answers:
-            own = list(_side_by_side(analysis, answer))
-            blocks += own if len(answers) == 1 else [Fold(answer.name, own, answer is answers[0])]
-        if len(answers) < len(analysis.answers):
-            blocks.append(Paragraph(f"These are the first {len(answers)} lists.", "note"))
+        for number, answer in enumerate(run.answers(_COMPARED_STUDIES)):
+            own = list(_side_by_side(answer))
+            blocks += own if len(run.studies) == 1 else [Fold(answer.name, own, not number)]
+        if len(run.studies) > _COMPARED_STUDIES:
+            blocks.append(Paragraph(f"These are the first {_COMPARED_STUDIES} lists.", "note"))
     return Section("compare", "Methods compared", "The methods side by side", blocks)
 
 
-def _side_by_side(analysis: Analysis, answer: Answer) -> Iterator[Block]:
-    count = 10 if len(analysis.namespaces) == 1 else 5
-    groups = [group_rows(answer.by_method.get(each, ()), "namespace") for each in analysis.methods]
-    for namespace in analysis.namespaces:
-        columns = [map(_entry, top_rows(each.get(namespace, []), count, count)) for each in groups]
+def _side_by_side(answer: StudyAnswer) -> Iterator[Block]:
+    methods, namespaces = answer.run.methods, answer.run.namespaces
+    by_method = group_rows(answer.every_row, "method")
+    groups = [group_rows(by_method.get(method, ()), "namespace") for method in methods]
+    count = 10 if len(namespaces) == 1 else 5
+    for namespace in namespaces:
+        columns = [map(_entry, top_rows(each.get(namespace, []), count)) for each in groups]
         if cells := list(zip_longest(*columns, fillvalue="")):
             yield Heading(wording.namespace_title(namespace))
-            yield Grid([Column(method) for method in analysis.methods], cells)
+            yield Grid([GridColumn(method) for method in methods], cells)
 
 
 def _entry(row: ResultRow) -> Words:
     certainty = "p " * (row.probability is None) + wording.certainty(row)
-    return [term_link(row), Span(f"{wording.gene_share(row)} genes · {certainty}", "aside")]
+    return [
+        term_name(row),
+        Span(f"{wording.share(row.hits, row.term_size)} genes · {certainty}", "aside"),
+    ]

@@ -1,0 +1,53 @@
+"""The short table: a line for each finding."""
+
+from collections.abc import Iterator
+from typing import IO, NamedTuple
+
+from ontosift.reporting.run import ReportedRun
+from ontosift.reporting.wording import first_of
+
+_NAMED_GENES = 10
+
+
+class FindingLine(NamedTuple):
+    study: str
+    theme: int  # findings that rest on the same genes share it
+    name: str
+    hits: int | None
+    term_size: int
+    fold_enrichment: float | None
+    p_adjusted: float
+    direction: str
+    namespace: str
+    term: str
+    related_terms: int
+    top_symbols: str
+
+
+def finding_lines(run: ReportedRun) -> Iterator[FindingLine]:
+    for answer in run.answers():
+        for number, theme in enumerate(answer.themes, 1):
+            for finding in theme.findings:
+                row = finding.lead
+                yield FindingLine(
+                    study=row.study,
+                    theme=number,
+                    name=row.label,
+                    hits=row.hits,
+                    term_size=row.term_size,
+                    fold_enrichment=row.fold_enrichment and float(f"{row.fold_enrichment:.3g}"),
+                    p_adjusted=float(f"{row.p_adjusted:.2g}"),
+                    direction=row.direction,
+                    namespace=row.namespace,
+                    term=row.term,
+                    related_terms=len(finding.related),
+                    top_symbols=first_of(
+                        [gene.symbol for gene in answer.genes_of([row])], _NAMED_GENES
+                    ),
+                )
+
+
+def write_findings(run: ReportedRun, stream: IO[bytes]) -> None:
+    stream.write("\t".join(FindingLine._fields).encode() + b"\n")
+    for line in finding_lines(run):
+        stream.write("\t".join("" if cell is None else str(cell) for cell in line).encode() + b"\n")

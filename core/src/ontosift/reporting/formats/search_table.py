@@ -1,0 +1,55 @@
+"""The page's table of all terms: its controls and its data, which the script puts together."""
+
+import msgspec
+
+from ontosift.reporting.content import Grid, GridColumn, Searchable
+from ontosift.reporting.formats.markup import Content, Markup, tag
+from ontosift.reporting.wording import term_url
+
+PLAIN_ROWS = 300
+
+
+def search_table(table: Searchable) -> Content:
+    number_of: dict[tuple[str, str], int] = {}
+    members = [
+        [
+            number_of.setdefault(gene, len(number_of))
+            for gene in zip(row.symbols, row.genes, strict=True)
+        ]
+        for row in table.rows
+    ]
+    data = {
+        "columns": [column._asdict() for column in table.columns],
+        "significant": [row.significant for row in table.rows],
+        "links": {row.term: term_url(row.term) for row in table.rows},
+        "genes": list(number_of),
+        "members": members,
+    }
+    controls = (
+        tag(
+            "input",
+            id="search",
+            type="search",
+            placeholder="A gene, or words of a term",
+            aria_label="Search",
+        ),
+        tag("span", id="choices"),
+        tag("label", tag("input", id="only-significant", type="checkbox"), " Findings only"),
+        tag("span", id="count", class_="muted", aria_live="polite"),
+    )
+    json = msgspec.json.encode(data).decode().replace("<", "\\u003c")
+    return (
+        tag("noscript", "This table needs JavaScript. The results file has the same rows."),
+        tag("div", controls, class_="controls"),
+        tag("table", tag("thead"), tag("tbody"), id="terms"),
+        tag("button", "Show more", id="more", type="button"),
+        tag("script", Markup(json), id="table-data", type="application/json"),
+    )
+
+
+def first_rows(table: Searchable) -> Grid:
+    """What stands for the table where no script runs."""
+    lines = zip(*(column.texts[:PLAIN_ROWS] for column in table.columns), strict=True)
+    return Grid(
+        [GridColumn(each.title, numeric=bool(each.keys)) for each in table.columns], list(lines)
+    )

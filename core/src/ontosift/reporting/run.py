@@ -1,0 +1,237 @@
+"""A finished run as the report sees it: each study's answer, checked against the index."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ontosift.base.arrays import Floats, Ints
+from ontosift.base.errors import DataError
+from ontosift.index.model import Index
+from ontosift.reporting.content import Gene
+from ontosift.reporting.findings import Finding, Theme, find_findings, find_themes, group_rows
+from ontosift.results.columns import ResultRow
+from ontosift.results.details import StudyGenes, unpack_details
+from ontosift.results.model import Results
+from ontosift.results.record import AnswerRecord, StudyRecord
+from ontosift.scoring.universe import Universe, build_universe
+
+# Up to these counts, studies are shown in full; are compared, and their rows kept; are listed.
+FEW_STUDIES, KEPT_STUDIES, LISTED_STUDIES = 3, 60, 250
+
+
+class ReportedRun:
+    """`methods` and `studies` leave out what was filtered out of the table."""
+
+    def __init__(self, results: Results, index: Index) -> None:
+        self.results, self.record, self.index = results, results.record, index
+        self.provenance = self.record.index if self.record else index.provenance
+        # Gene sets may have been given beside the index, which then lacks them.
+        self.collections = {each["namespace"]: each for each in self.provenance.get("sets", ())}
+        self._check_index()
+        self._rows_of: dict[str, list[int]] = {}
+        for number, study in enumerate(results.values("study")):
+            self._rows_of.setdefault(study, []).append(number)
+        self._described = {each.name: each for each in self.record.studies} if self.record else {}
+        self._kept: dict[str, StudyAnswer] = {}
+        self._universes: dict[str, tuple[Universe, dict[str, int]]] = {}
+        self.methods, self.studies = (
+            list(dict.fromkeys(results.values("method"))),
+            list(self._rows_of),
+        )
+        namespaces = set(results.values("namespace"))
+        recorded = [answer for study in self._described.values() for answer in study.results]
+        self.filtered_out = sum(each.significant for each in recorded) - sum(
+            results.values("significant")
+        )
+        if self.record and (self.filtered_out <= 0 or not results.row_count):
+            # What found nothing may have no row.
+            self.methods, self.studies = list(self.record.methods), list(self._described)
+            namespaces = {answer.namespace for answer in recorded}
+        known = dict.fromkeys([*index.ontology.namespaces, *self.collections])
+        self.namespaces = [name for name in known if name in namespaces]
+
+    def _check_index(self) -> None:
+        if _origin(self.index.provenance) != _origin(self.provenance):
+            raise DataError(
+                "the index was made from other files or filters than the run record's; "
+                "give the index that enrich used"
+            )
+        ontology = self.index.ontology
+        terms, namespaces = self.results.values("term"), self.results.values("namespace")
+        for term, namespace in dict.fromkeys(zip(terms, namespaces, strict=True)):
+            known = term in ontology.number_of and namespace in ontology.namespaces
+            if not known and namespace not in self.collections:
+                raise DataError(f"the index has no term {term}; give the index that enrich used")
+
+    def answers(self, most: int | None = None) -> Iterator[StudyAnswer]:
+        for number, name in enumerate(self.studies[:most]):
+            answer = self._kept.get(name) or StudyAnswer(self, name, self._described.get(name))
+            if number < KEPT_STUDIES:
+                self._kept[name] = answer
+            yield answer
+
+    def rows_of(self, study: str) -> list[ResultRow]:
+        return list(self.results.take(self._rows_of.get(study, [])).rows())
+
+    @cached_property
+    def details(self) -> dict[str, StudyGenes]:
+        return unpack_details(self.record, self.index) if self.record else {}
+
+    def knows(self, namespace: str) -> bool:
+        return namespace in self.index.ontology.namespaces
+
+    def universe(self, namespace: str) -> Universe:
+        """Every term and gene of the namespace, whatever the background."""
+        if namespace not in self._universes:
+            universe = build_universe(self.index, namespace, min_size=1)
+            self._universes[namespace] = universe, {t: n for n, t in enumerate(universe.term_ids)}
+        return self._universes[namespace][0]
+
+    def term_genes(self, row: ResultRow) -> Ints:
+        """By the index's numbers."""
+        universe = self.universe(row.namespace)
+        term = self._universes[row.namespace][1][row.term]
+        return universe.index_genes[universe.term_genes.row(term)]
+
+
+@dataclass(frozen=True, eq=False)
+class StudyAnswer:
+    """For one study. The findings are those of the run's first method."""
+
+    run: ReportedRun
+    name: str
+    record: StudyRecord | None
+
+    @cached_property
+    def every_row(self) -> list[ResultRow]:
+        return self.run.rows_of(self.name)
+
+    @cached_property
+    def rows(self) -> list[ResultRow]:
+        own = (row for row in self.every_row if row.method == self.run.methods[0])
+        groups = group_rows(own, "namespace")
+        return [row for namespace in self.run.namespaces for row in groups.get(namespace, ())]
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return [finding for finding in find_findings(self.rows) if finding.significant]
+
+    @cached_property
+    def possible(self) -> list[Finding]:
+        return [finding for finding in find_findings(self.rows) if not finding.significant]
+
+    @cached_property
+    def themes(self) -> list[Theme]:
+        return find_themes(self.findings)
+
+    @cached_property
+    def recorded(self) -> dict[str, AnswerRecord]:
+        """By namespace."""
+        results = self.record.results if self.record else []
+        return {each.namespace: each for each in results if each.method == self.run.methods[0]}
+
+    @property
+    def filtered_out(self) -> int:
+        return max(0, sum(each.significant for each in self.recorded.values()) - len(self.findings))
+
+    @cached_property
+    def ranked(self) -> bool:
+        """Was a ranking tested, rather than a list?"""
+        by_rows = bool(self.rows) and all(row.hits is None for row in self.rows)
+        return by_rows or any(each.ranked for each in self.recorded.values())
+
+    @property
+    def effect(self) -> str:
+        """What the column `effect` measures, where it takes the place of the fold enrichment."""
+        record = self.run.record
+        return record.methods[self.run.methods[0]].effect if record and self.ranked else ""
+
+    @property
+    def details(self) -> StudyGenes | None:
+        return self.run.details.get(self.name)
+
+    @cached_property
+    def _known_genes(self) -> dict[str, Gene]:
+        """The tested genes that can be named, by the user's ids."""
+        ids = [" ".join(each.split()) for each in (self.record and self.record.used_ids) or ()]
+        if (details := self.details) is None:
+            return {name: Gene(name, name) for name in ids}
+        symbols = self.run.index.genes
+        changes = (
+            np.full(len(ids), np.nan) if details.fold_changes is None else details.fold_changes
+        )
+        return {
+            name: Gene(
+                symbols[gene] if gene >= 0 else name,
+                name,
+                round(change, 4) if math.isfinite(change) else None,
+            )
+            for name, gene, change in zip(
+                ids, details.genes.tolist(), changes.tolist(), strict=True
+            )
+        }
+
+    def genes_of(self, rows: Sequence[ResultRow]) -> list[Gene]:
+        """The largest change first."""
+        symbols = {id_: s for row in rows for id_, s in zip(row.genes, row.symbols, strict=True)}
+        known = self._known_genes
+        genes = [
+            Gene(s, id_, known[id_].change if id_ in known else None) for id_, s in symbols.items()
+        ]
+        return sorted(genes, key=lambda gene: -abs(gene.change or 0))
+
+    @cached_property
+    def explained(self) -> set[str]:
+        return {
+            gene for each in self.findings if not each.lead.depleted for gene in each.lead.genes
+        }
+
+    @cached_property
+    def unexplained_genes(self) -> list[Gene]:
+        """Without the record's list of genes, only those that the table names."""
+        genes = self._known_genes.values() or self.genes_of(self.every_row)
+        left = (gene for gene in genes if gene.id not in self.explained)
+        return sorted(left, key=lambda gene: (-abs(gene.change or 0), gene.symbol))
+
+    @property
+    def size(self) -> int:
+        """The genes that were tested; without a record, the fewest that there can have been."""
+        if self.record:
+            return self.record.genes["used"]
+        named = len({gene for row in self.every_row for gene in row.genes})
+        return max([named, *(row.study_size or 0 for row in self.rows)])
+
+    @cached_property
+    def _places(self) -> dict[str, Floats]:
+        return {}
+
+    def places(self, namespace: str) -> Floats | None:
+        """Each index gene's place in the ranking, from 0 to 1, or NaN. Ties share a place."""
+        if self.details is None or self.details.signed is None or not self.run.knows(namespace):
+            return None
+        if namespace not in self._places:
+            genes = self.run.universe(namespace).index_genes
+            genes = genes[~np.isnan(self.details.signed[genes])]
+            scores = -self.details.signed[genes]
+            ordered = np.sort(scores)
+            ends = ordered.searchsorted(scores) + ordered.searchsorted(scores, side="right")
+            self._places[namespace] = np.full(len(self.details.signed), np.nan)
+            self._places[namespace][genes] = ends / (2 * len(genes))
+        return self._places[namespace]
+
+    def term_places(self, row: ResultRow) -> Floats:
+        """The places of those of the term's genes that were ranked."""
+        places = self.places(row.namespace)
+        own = np.empty(0) if places is None else places[self.run.term_genes(row)]
+        return own[~np.isnan(own)]
+
+
+def _origin(provenance: Mapping[str, Any]) -> list[object]:
+    files = [provenance.get("ontology") or {}, *provenance.get("annotations", ())]
+    return [provenance.get("filters"), *(file.get("sha256") for file in files)]

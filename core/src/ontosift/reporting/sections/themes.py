@@ -1,0 +1,178 @@
+"""One study's findings as themes, each of which opens to its genes and related terms."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from ontosift.reporting import wording
+from ontosift.reporting.comparison import Comparison
+from ontosift.reporting.content import (
+    Bar,
+    Block,
+    Fold,
+    Gene,
+    GeneList,
+    Grid,
+    GridColumn,
+    Ledger,
+    Paragraph,
+    Span,
+    Words,
+)
+from ontosift.reporting.findings import Theme
+from ontosift.reporting.run import StudyAnswer
+from ontosift.reporting.sections.plots import barcodes
+from ontosift.reporting.sections.terms import number_cells, number_columns, term_grid, term_name
+from ontosift.reporting.wording import counted, namespace_title
+from ontosift.results.columns import ResultRow
+
+_FIRST_THEMES, _FIRST_OF_LATER_NAMESPACES = 10, 4
+_GENES_ON_A_LINE, _FIRST_GENES, _BARCODES = 8, 100, 5
+
+
+class Room(NamedTuple):
+    """How much a page shows of one study."""
+
+    themes: int  # of the first namespace; a later one has a third
+    genes: int  # of a theme
+    related: int
+    in_full: bool = False  # paper too has what a theme opens to
+
+
+class ThemeBlocks(NamedTuple):
+    answer: StudyAnswer
+    room: Room
+    comparison: Comparison | None
+
+    def groups(self) -> Iterator[tuple[list[Theme], int]]:
+        """Each namespace's themes, and how many of them there is room for."""
+        groups = groupby(self.answer.themes, lambda theme: theme.lead.namespace)
+        for number, (_, themes) in enumerate(groups):
+            yield list(themes), self.room.themes // (3 if number else 1)
+
+    def blocks(self) -> Iterator[Block]:
+        for number, (themes, most) in enumerate(self.groups()):
+            title, shown = namespace_title(themes[0].lead.namespace), themes[:most]
+            first = _FIRST_OF_LATER_NAMESPACES if number else _FIRST_THEMES
+            first = first if len(shown) > first + 1 else len(shown)
+            if shown:
+                yield self._ledger(title, shown[:first])
+            if shown[first:]:
+                more = Span(
+                    f"{counted(len(shown) - first, 'more theme')} in {title.lower()}", "muted"
+                )
+                yield Fold(more, [self._ledger(title, shown[first:])])
+            if beyond := sum(len(theme.findings) for theme in themes[len(shown) :]):
+                yield Paragraph(f"and {counted(beyond, 'more finding')} in {title.lower()}", "note")
+        if self.room.in_full:
+            yield from self._leftovers()
+
+    def _ledger(self, title: str, themes: Sequence[Theme]) -> Ledger:
+        columns = [GridColumn(title, 5.5), *number_columns(themes[0].lead, self.answer.effect)]
+        cells = [[self._name(theme), *self._numbers(theme.lead)] for theme in themes]
+        folds = [
+            Fold(
+                f"{self.answer.name}: {each.lead.label}",
+                list(self._inside(each)),
+                on_paper=self.room.in_full,
+            )
+            for each in themes
+        ]
+        return Ledger(Grid(columns, cells), folds)
+
+    def _name(self, theme: Theme) -> Words:
+        # A click on the line opens it, so the link to the term's page is inside.
+        name = [term_name(theme.lead, linked=False)]
+        if others := [_beside(theme.lead, each.lead) for each in theme.findings[1:]]:
+            rest = [f"and {len(others) - 2:,} more"] if len(others) > 2 else []
+            name.append(Span(f"with {'; '.join(others[:2] + rest)}", "aside"))
+        elif theme.lead.probability and theme.related:
+            more = f" or {len(theme.related) - 1:,} more" * (len(theme.related) > 1)
+            name.append(Span(f"or {theme.related[0].label}{more}", "aside"))
+        if genes := [gene.symbol for gene in self.answer.genes_of([theme.lead])]:
+            name.append(Span(wording.first_of(genes, _GENES_ON_A_LINE), "symbols"))
+        return name
+
+    def _numbers(self, row: ResultRow) -> list[Words]:
+        genes, amount, certainty = number_cells(row, self.answer.effect)
+        folded = row.fold_enrichment is not None and not self.answer.effect
+        return [genes, [Bar(_bar_length(row)), Span(amount)] if folded else amount, certainty]
+
+    def _inside(self, theme: Theme) -> Iterator[Block]:
+        answer, lead = self.answer, theme.lead
+        leads = [finding.lead for finding in theme.findings]
+        yield Paragraph(
+            [Span(lead.term, url=wording.term_url(lead.term)), *self._elsewhere(lead)], "note"
+        )
+        if (self.room.in_full or answer.ranked) and len(answer.term_places(lead)):
+            yield barcodes(answer, leads[:_BARCODES])
+        if genes := answer.genes_of([lead]):
+            kind = "leading gene" if answer.ranked else "gene"
+            yield from _gene_blocks(counted(len(genes), kind), genes, self.room.genes)
+        if others := leads[1 : 1 + self.room.related]:
+            yield term_grid("Findings on the same genes", others, answer.effect)
+            own = set(lead.genes)
+            if added := [gene for gene in answer.genes_of(others) if gene.id not in own]:
+                yield from _gene_blocks(
+                    f"Their {counted(len(added), 'other gene')}", added, self.room.genes
+                )
+        if self.room.related and (related := theme.related):
+            yield self._terms(
+                counted(len(related), "related term"), related, is_open=len(related) <= 6
+            )
+
+    def _elsewhere(self, row: ResultRow) -> Iterator[str]:
+        if comparison := self.comparison:
+            others = [
+                f"{study} ({cell.amount})"
+                for study in comparison.enriched_in(row.term)
+                if study != self.answer.name and (cell := comparison.cell(study, row.term))
+            ]
+            yield f" · Also enriched in {wording.first_of(others, 8)}" * bool(others)
+
+    def _terms(self, title: str, rows: Sequence[ResultRow], is_open: bool = False) -> Fold:
+        shown = rows[: self.room.related]
+        blocks: list[Block] = [term_grid("Term", shown, self.answer.effect)]
+        if len(shown) < len(rows):
+            blocks.append(
+                Paragraph(f"The results file has the other {len(rows) - len(shown):,}.", "note")
+            )
+        examples = Span(wording.first_of([row.label for row in rows], 3, "; "), "muted")
+        return Fold([f"{title}: ", examples], blocks, is_open, on_paper=False)
+
+    def _leftovers(self) -> Iterator[Block]:
+        answer = self.answer
+        if answer.possible:
+            leads = [finding.lead for finding in answer.possible]
+            yield self._terms(f"{counted(len(leads), 'possible signal')}, not significant", leads)
+        if terms := [row for row in answer.rows if row.unexplained]:
+            yield self._terms(
+                f"{counted(len(terms), 'enriched term')} that no finding explains", terms
+            )
+        left = answer.size - len(answer.explained)
+        if left > 0 and answer.findings and not answer.ranked:
+            genes = answer.unexplained_genes[: 3 * self.room.genes]
+            title = f"{counted(left, 'gene')} that no finding explains"
+            yield Fold(title, [GeneList("", genes, left - len(genes))], on_paper=False)
+
+
+def _beside(lead: ResultRow, row: ResultRow) -> str:
+    return row.label + f" ({row.namespace})" * (row.namespace != lead.namespace)
+
+
+def _bar_length(row: ResultRow) -> float:
+    """On a log scale that is the same for all, and full at 30-fold."""
+    return min(math.log(max(1, row.fold_enrichment or 1), 30), 1)
+
+
+def _gene_blocks(title: str, genes: Sequence[Gene], most: int) -> Iterator[Block]:
+    if any(gene.change is not None for gene in genes):
+        title += ", with log2 fold changes"
+    shown = genes[:most]
+    if len(shown) <= 1.5 * _FIRST_GENES:
+        yield GeneList(title, shown, len(genes) - len(shown))
+    else:
+        yield GeneList(title, shown[:_FIRST_GENES])
+        rest = GeneList("", shown[_FIRST_GENES:], len(genes) - len(shown))
+        yield Fold(Span(f"and {len(genes) - _FIRST_GENES:,} more", "muted"), [rest])

@@ -1,0 +1,127 @@
+import itertools
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+from ontosift import report
+from ontosift.reporting.drawing.layout import lay_out
+from ontosift.reporting.subgraph import Hierarchy
+
+NAMES = ["<script>alert(1)</script>", "=1+1", "$a^{b$ & $c$", "../x", '<r>a\'b; "c"</r>', "细胞"]
+
+
+def files_in(folder):
+    return {file.name for file in folder.iterdir() if not file.name.startswith(".")}
+
+
+def test_no_label_is_clipped_or_overlaps(table_results, cluster_results, human):
+    figures = [
+        *report(table_results, human).figures.values(),
+        report(cluster_results, human).figures["dotplot"],
+    ]
+    for figure in figures:
+        figure.set_dpi(300)  # coarse pixels widen the letters
+        renderer = FigureCanvasAgg(figure).get_renderer()
+        boxes = [(text, text.get_window_extent(renderer)) for text in figure.axes[0].texts]
+        assert boxes
+        for text, box in boxes:
+            assert figure.bbox.contains(*box.min) and figure.bbox.contains(*box.max), text
+        for (first, box), (second, other) in itertools.combinations(boxes, 2):
+            assert not box.padded(-4).overlaps(other.padded(-4)), (first, second)
+
+
+def test_an_edited_figure_is_saved_and_shown(leukemia_results, human, tmp_path, read_page):
+    made = report(leukemia_results, human)
+    assert list(made.figures) == ["dotplot", "map", "graph-BP", "graph-CC"]
+    made.figures["dotplot"].suptitle("my own title")
+    made.save(tmp_path / "page", figures=tmp_path / "f")
+    assert "my own title" in read_page("page").text
+    assert "my own title" in (tmp_path / "f" / "dotplot.svg").read_text()
+
+
+def test_a_rerun_removes_only_the_figures_that_it_wrote(leukemia_results, human, tmp_path):
+    report(leukemia_results, human).save(figures=tmp_path)
+    (tmp_path / "graph-MF.svg").write_text("mine")
+    (tmp_path / "dotplot-final.svg").write_bytes((tmp_path / "dotplot.svg").read_bytes())
+    (tmp_path / "map.svg").write_text((tmp_path / "map.svg").read_text() + "<!-- edited -->")
+    report(leukemia_results.head(1), human).save(figures=tmp_path, figure_format="pdf")
+    assert files_in(tmp_path) == {
+        "dotplot.pdf",
+        "graph-BP.pdf",
+        "graph-MF.svg",
+        "dotplot-final.svg",
+        "map.svg",
+    }
+
+
+@pytest.mark.parametrize(("file_format", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF")])
+def test_plain_page_shows_the_figure_files(
+    leukemia_results, human, tmp_path, read_page, file_format, start
+):
+    report(leukemia_results.head(2), human).save(
+        tmp_path / "page", figures=tmp_path / "my #1", figure_format=file_format, style="plain"
+    )
+    tags = read_page("page").tags
+    assert not {tag for tag, _ in tags} & {"script", "style", "svg", "link", "title", "details"}
+    assert not any("style" in attributes for _, attributes in tags)
+    tag, attribute = ("img", "src") if file_format == "png" else ("a", "href")
+    urls = {attributes[attribute] for name, attributes in tags if name == tag}
+    for name in ("dotplot", "graph-BP"):
+        assert f"my%20%231/{name}.{file_format}" in urls
+        assert (tmp_path / "my #1" / f"{name}.{file_format}").read_bytes().startswith(start)
+
+
+def test_names_stay_text(leukemia_results, human, tmp_path, read_page, read_sheet):
+    rows = leukemia_results.iloc[[0, 1] * len(NAMES)].copy()
+    rows["study"] = [name for name in NAMES for _ in range(2)]
+    rows["name"] = [f"{name} term" for name in NAMES[:1] + NAMES[2:3]] * len(NAMES)
+    rows["genes"] = rows["symbols"] = NAMES * 2
+    rows.attrs = {}
+    report(rows, human).save(tmp_path / "page", figures=tmp_path / "f", xlsx=tmp_path / "book")
+    page = read_page("page")
+    assert [tag for tag, _ in page.tags].count("script") == 2  # the table's data, and the code
+    assert all(name in page.text for name in NAMES)
+    labels = set(ElementTree.parse(tmp_path / "f" / "dotplot.svg").getroot().itertext())
+    assert labels >= {*NAMES, *rows.name}
+    for column in ("study", "name", "genes", "symbols"):
+        assert list(read_sheet("book", "All results")[column]) == list(rows[column])
+
+    two = rows.head(4).assign(study=["../X", "../X", "细x", "细x"])
+    report(two, human).save(figures=tmp_path / "two")
+    assert {"graph-1_X-BP.svg", "graph-2_x-BP.svg"} < files_in(tmp_path / "two")
+
+
+@given(st.data())
+def test_thinned_graph_keeps_exactly_the_ancestry(human, data):
+    hierarchy = Hierarchy(human.ontology)
+    annotated = st.integers(0, len(human.annotation_term) - 1).map(human.annotation_term.item)
+    terms = data.draw(st.lists(annotated, min_size=1, max_size=8, unique=True))
+    most = data.draw(st.integers(8, 60))
+    kept, edges = hierarchy.subgraph(terms, (), most)
+    assert set(terms) <= set(kept) and len(kept) <= most
+
+    def reached(term):
+        parents = [edge.parent for edge in edges if edge.child == term]
+        return set(parents).union(*map(reached, parents))
+
+    for term in kept:
+        assert reached(term) == hierarchy.ancestors(term) & set(kept)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_boxes_keep_apart_and_parents_lie_above(seed):
+    rng = np.random.default_rng(seed)
+    sizes = {7 * node: tuple(rng.uniform(15, 70, 2)) for node in range(60)}
+    links = {(7 * int(rng.integers(child)), 7 * child) for child in [*range(3, 60), *range(30, 60)]}
+    layout = lay_out(sizes, sorted(links))
+    assert set(layout.routes) == links
+    assert all(layout.centres[parent][1] < layout.centres[child][1] for parent, child in links)
+    for a, b in itertools.combinations(sizes, 2):
+        assert (
+            np.abs(np.subtract(layout.centres[a], layout.centres[b]))
+            >= np.add(sizes[a], sizes[b]) / 2
+        ).any()
