@@ -32,9 +32,11 @@ def test_every_finding_has_its_plain_enrichment_in_every_list(
 
 def test_the_page_tells_shared_from_particular(cluster_results, page_of):
     text = page_of(cluster_results).text
-    shared, _, particular = text.partition("Shared")[2].partition("Particular to one list")
+    shared, _, particular = (
+        text.partition("Shared")[2].partition("A term counts")[0].partition("Particular")
+    )
     assert "defense response to virus" in shared and "DNA replication" in shared
-    assert "NO " not in shared + particular.partition("A term counts")[0]
+    assert "NO " not in shared + particular
     assert "4 of the 5 lists have findings" in text and "question mark" not in text
 
 
@@ -49,7 +51,13 @@ def test_rankings_are_compared_by_their_rank_sums(
 ):
     table = expression.reset_index(drop=True)
     results = ontosift.enrich(
-        human, table=table, method="gsea", namespace="BP", min_size=60, max_size=100
+        human,
+        table=table,
+        method="classic",
+        statistic="ks",
+        namespace="BP",
+        min_size=60,
+        max_size=100,
     )
     ontosift.report(results, human).save(xlsx=tmp_path / "book")
     cell = read_sheet("book", "Lists compared").query("study.str.endswith('up')").iloc[-1]

@@ -184,13 +184,21 @@ class StudyAnswer:
         genes = [
             Gene(s, id_, known[id_].change if id_ in known else None) for id_, s in symbols.items()
         ]
-        return sorted(genes, key=lambda gene: -abs(gene.change or 0))
+        return sorted(genes, key=lambda gene: (gene.id not in known, -abs(gene.change or 0)))
+
+    def rests_on_ranking(self, row: ResultRow) -> bool:
+        """Is it a finding that the list alone would not show?"""
+        weak = self.run.record is not None and row.p_adjusted > self.run.record.options.alpha
+        return weak and len(row.genes) > (row.hits or 0)
+
+    def is_listed(self, gene: str) -> bool:
+        """A row may also name genes that only lie high in the list's ranking."""
+        return gene in self._known_genes or not self._known_genes
 
     @cached_property
     def explained(self) -> set[str]:
-        return {
-            gene for each in self.findings if not each.lead.depleted for gene in each.lead.genes
-        }
+        enriched = (finding.lead for finding in self.findings if not finding.lead.depleted)
+        return set(filter(self.is_listed, {gene for row in enriched for gene in row.genes}))
 
     @cached_property
     def unexplained_genes(self) -> list[Gene]:

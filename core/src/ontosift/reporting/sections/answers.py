@@ -226,7 +226,11 @@ def _how_to_read(answer: StudyAnswer) -> Paragraph:
             "The smaller the adjusted p-value, the harder it is to put the term down to chance."
         )
     if row.unexplained is not None:
-        sentences.append("A related term is enriched too, but through the genes of its finding.")
+        sentences.append(
+            "It is that of the plain test, while a finding is chosen on all the evidence: one "
+            "marked “by ranking” stands out only when genes that miss the cutoff count too. "
+            "A related term is enriched through the genes of its finding."
+        )
     return Paragraph([Span("How to read this. ", "strong"), " ".join(sentences)], "help")
 
 

@@ -84,6 +84,8 @@ class ThemeBlocks(NamedTuple):
     def _name(self, theme: Theme) -> Words:
         # A click on the line opens it, so the link to the term's page is inside.
         name = [term_name(theme.lead, linked=False)]
+        if self.answer.rests_on_ranking(theme.lead):
+            name += [" ", Span("by ranking", "tag")]
         if others := [_beside(theme.lead, each.lead) for each in theme.findings[1:]]:
             rest = [f"and {len(others) - 2:,} more"] if len(others) > 2 else []
             name.append(Span(f"with {'; '.join(others[:2] + rest)}", "aside"))
@@ -107,16 +109,20 @@ class ThemeBlocks(NamedTuple):
         )
         if (self.room.in_full or answer.ranked) and len(answer.term_places(lead)):
             yield barcodes(answer, leads[:_BARCODES])
-        if genes := answer.genes_of([lead]):
+        genes = answer.genes_of([lead])
+        if own := [gene for gene in genes if answer.is_listed(gene.id)]:
             kind = "leading gene" if answer.ranked else "gene"
-            yield from _gene_blocks(counted(len(genes), kind), genes, self.room.genes)
+            yield from _gene_blocks(counted(len(own), kind), own, self.room.genes)
+        if self.room.in_full and (near := genes[len(own) :]):
+            title = f"{len(near):,} more that miss the cutoff, but lie high in the ranking"
+            yield from _gene_blocks(title, near, self.room.genes)
         if others := leads[1 : 1 + self.room.related]:
             yield term_grid("Findings on the same genes", others, answer.effect)
-            own = set(lead.genes)
-            if added := [gene for gene in answer.genes_of(others) if gene.id not in own]:
-                yield from _gene_blocks(
-                    f"Their {counted(len(added), 'other gene')}", added, self.room.genes
-                )
+            named = set(lead.genes)
+            added = [gene for gene in answer.genes_of(others) if gene.id not in named]
+            if self.room.in_full and added:
+                title = f"Their {counted(len(added), 'other gene')}"
+                yield from _gene_blocks(title, added, self.room.genes)
         if self.room.related and (related := theme.related):
             yield self._terms(
                 counted(len(related), "related term"), related, is_open=len(related) <= 6
