@@ -28,6 +28,19 @@ TERM_TABLES = {
     "UniProt": f"Entry\tGene Ontology (GO)\na\tone [{ONE}]; two [{TWO}]\nb\ttwo [{TWO}]\n",
     "TERM2GENE": f"term\tgene\n{ONE}\ta\n{TWO}\ta\n{TWO}\tb\n",
     "write.csv": f'"","gene","go"\n"1","a","{ONE}"\n"2","a","{TWO}"\n"3","b","{TWO}"\n',
+    "QuickGO": "GENE PRODUCT DB\tSYMBOL\tQUALIFIER\tGO TERM\tWITH/FROM\n"
+    f"U\ta\t\t{ONE}\t{THREE}\nU\ta\t\t{TWO}\nU\tb\t\t{TWO}\nU\tb\tNOT|enables\t{ONE}\n",
+    "a qualifying term": f"gene\tgo_id\tfrequency\na\t{ONE}\t{THREE}\na\t{TWO}\t-\nb\t{TWO}\t-\n",
+    "terms, names and genes": f"term\tname\tgene\n{ONE}\tx\ta\n{TWO}\ty\ta\n{TWO}\ty\tb\n",
+    "TAIR": "".join(
+        f"{gene}\tlocus:1\t{gene}.1\t{verb}\tname\t{term}\t7\tP\tslim\tIC\ttext\t{THREE}\n"
+        for gene, verb, term in [
+            ("a", "has", ONE),
+            ("a", "has", TWO),
+            ("b", "has", TWO),
+            ("b", "does not have", ONE),
+        ]
+    ),
     "GMT": f"one ({ONE})\t\ta\ntwo ({TWO})\t\ta,1.0\tb,1.0\n",
 }
 
@@ -223,3 +236,40 @@ def test_a_subset_restricts_the_tested_terms_but_not_their_genes(subset):
     assert table.p_adjusted[0] == table.p_value[0]
     with pytest.raises(UsageError, match="the index has goslim_generic"):
         ontosift.enrich(index, ["g0"], subset="goslim_plant", **options)
+
+
+GFF3 = "##gff-version 3\n" + "".join(
+    f"chr1\tx\t{kind}\t1\t9\t.\t+\t.\t{attributes}\n"
+    for kind, attributes in [
+        ("mRNA", f"ID=transcript:t1;Parent=gene:a;Ontology_term={ONE}"),
+        ("gene", "ID=gene:a;Name=Alpha;Dbxref=GeneID:7157"),
+        ("mRNA", "ID=transcript:t2;Parent=gene:a"),
+        ("CDS", f"ID=cds-p2;Parent=transcript:t2;em_GOs={TWO}"),
+        ("gene", f"ID=b;Ontology_term=SO:0000010,{TWO}"),
+        ("gene", "ID=c"),
+    ]
+)
+
+
+def test_a_gff3_annotates_the_genes_of_its_features():
+    index = prepared(f"{GFF3}##FASTA\n>chr1\nACGT\n")
+    assert (pairs(index), index.genes) == (EXPECTED, ["a", "b", "c"])
+    assert genes_of(index, "Alpha", "7157", "t2", "p2") == ["a"] * 4
+
+
+def test_a_gff3_as_an_id_map_merges_isoforms():
+    index = prepared(f"t1\t{ONE}\np2\t{TWO}\nb\t{TWO}\n", id_map=write("m", GFF3))
+    assert pairs(index) == EXPECTED
+
+
+def test_a_column_of_few_values_is_not_taken_for_the_genes():
+    with pytest.raises(
+        DataError, match=r"only 'chr0', 'chr1' on 900 rows.*annotation_gene_column="
+    ):
+        prepared("".join(f"chr{n % 2}\tg{n}\t{ONE}\n" for n in range(900)))
+
+
+@pytest.mark.parametrize("option", [{"taxon": 9606}, {"exclude_evidence": "IEA"}])
+def test_an_option_that_a_table_cannot_serve_is_refused(option):
+    with pytest.raises(UsageError, match=f"^{next(iter(option))}="):
+        prepared(TERM_TABLES["topGO"], **option)

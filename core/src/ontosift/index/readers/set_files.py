@@ -21,6 +21,7 @@ log = logging.getLogger("ontosift")
 
 _SET_ID = re.compile(r"[A-Za-z][A-Za-z-]*[:_]?\d{3,}")
 _NO_DESCRIPTION = re.compile(r"(?i)|na|-|.*://.*")
+_WORDS = re.compile(r" |^\D*[a-z]{5}\D*$")
 _SET_TITLES = [
     r"(gs|set|geneset|term|pathway|kegg|ko|category|module|signature|go|ont)(ids?|terms?)?",
     r"(gs|set|geneset|term|pathway|kegg|category|cell)(name|pathway|type)s?|source|tf",
@@ -70,7 +71,9 @@ def layout_of(rows: Sequence[list[str]]) -> str:
         return "GMT"
     if _could_be_columns(rows):
         ends_ragged = any("" in cells for cells in rows[2:]) or widths[-1] < min(3, widths[0])
-        if _describes(rows[1]) or (ends_ragged and not _repeats(firsts) and not _repeats(seconds)):
+        if _describes(rows[1], rows[0]) or (
+            ends_ragged and not _repeats(firsts) and not _repeats(seconds)
+        ):
             return "GMX"
     even = 10 * widths.count(widths[-1]) >= 9 * len(rows) - 10 and widths[-1] < 20
     paired = even and (_repeats(seconds) or _set_and_gene(rows[0]))
@@ -85,8 +88,11 @@ def _could_be_columns(rows: Sequence[list[str]]) -> bool:
     return all(below <= above for above, below in pairwise(filled[2:]))
 
 
-def _describes(cells: Sequence[str]) -> bool:
-    return all(_NO_DESCRIPTION.fullmatch(cell) or " " in cell for cell in cells)
+def _describes(cells: Sequence[str], names: Sequence[str]) -> bool:
+    """Are these cells the descriptions of these sets, and not their first genes?"""
+    return all(
+        cell in names or _NO_DESCRIPTION.fullmatch(cell) or _WORDS.search(cell) for cell in cells
+    )
 
 
 def _repeats(cells: Sequence[str]) -> bool:
@@ -107,7 +113,7 @@ def _from_lines(rows: Iterable[list[str]]) -> list[GeneSet]:
 
 def _from_columns(rows: Iterable[list[str]]) -> list[GeneSet]:
     names, *body = rows
-    descriptions = body.pop(0) if _describes(body[0]) else []
+    descriptions = body.pop(0) if _describes(body[0], names) else []
     return [
         GeneSet(name, cell_at(descriptions, at), _genes(cell_at(cells, at) for cells in body))
         for at, name in enumerate(names)
@@ -198,6 +204,8 @@ def as_collection(path: StrPath, layout: str, sets: Sequence[GeneSet]) -> Collec
         if id_ not in collection.members:
             collection.terms.append(Term(id_, id_ if _NO_DESCRIPTION.fullmatch(title) else title))
         collection.members.setdefault(id_, []).extend(genes)
+    if len({id_[:6] for id_ in collection.members if id_.startswith("R-") and id_[5:6] == "-"}) > 1:
+        raise DataError(f"{path} has Reactome's pathways of several species; keep the rows of one")
     if repeats := len(sets) - len(collection.terms):
         log.warning(f"{path}: {repeats:,} sets have the name of an earlier one, and joined it.")
     return collection

@@ -64,8 +64,7 @@ def term_table_rows(
     only = None
     if term_column is not None:
         only = column_number(table, titles, term_column, "annotation_term_column")
-    # A term's definition may cite other terms.
-    skipped = {gene_at, *titled(titles, [r".*(definition|comment|withfrom|extension).*"])}
+    skipped = {gene_at, *_citing_columns(table, titles, start, finder)}
     bare_at, evidence_at, qualifier_at = (
         next(iter(titled(titles, [pattern])), None)
         for pattern in ("goid", r"(go(term)?)?(evidence(code)?|linkagetype)", "qualifiers?")
@@ -126,12 +125,30 @@ def _header(table: Table, finder: TermFinder, named: Sequence[str | None]) -> tu
     return table.titles(header), header + 1
 
 
+def _citing_columns(table: Table, titles: list[str], start: int, finder: TermFinder) -> set[int]:
+    """Columns whose terms are not the gene's, such as a definition or HPO's frequency."""
+    citing = set(titled(titles, [r".*(definition|comment|withfrom|extension).*"]))
+    for column in titled(titles, [_TERM_TITLES]):
+        cells = sample(table, start, column)
+        if cells and all(finder.find(cell) == [cell] for cell in cells):
+            # Each row is one annotation.
+            own = titled(titles, [_TERM_TITLES, r".*(go|hpo|ontology).*|bp|mf|cc"])
+            return citing | set(range(len(titles))) - set(own)
+    return citing
+
+
 def _gene_column(table: Table, titles: Sequence[str], start: int, finder: TermFinder) -> int:
     """The first, unless that holds row numbers, the terms, or less than one titled as genes."""
     column = int(bool(titles) and not titles[0] and counts_rows(sample(table, start, 0)))
     cells = sample(table, start, column)
     holds_terms = 2 * sum(not finder.before_first(cell) for cell in cells) > len(cells)
     others = sorted(c for c in titled(titles, GENE_TITLES[:3]) if c >= column)
-    if others and (holds_terms or 3 * len(set(cells)) <= len(set(sample(table, start, others[0])))):
-        return others[0]
+    if others and (holds_terms or column not in titled(titles, GENE_TITLES)):
+        distinct = len(set(cells))
+        if (
+            holds_terms
+            or distinct == 1
+            or 3 * distinct <= len(set(sample(table, start, others[0])))
+        ):
+            return others[0]
     return column + holds_terms
