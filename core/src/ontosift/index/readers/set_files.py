@@ -10,8 +10,15 @@ from ontosift.base import limits
 from ontosift.base.errors import DataError
 from ontosift.base.naming import named
 from ontosift.files.columns import GENE_TITLES, counts_rows, sample, titled
-from ontosift.files.opening import StrPath
-from ontosift.files.tables import Table, cell_at, column_number, open_table
+from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
+from ontosift.files.tables import (
+    Table,
+    cell_at,
+    column_number,
+    is_workbook,
+    text_table,
+    workbook_table,
+)
 from ontosift.index.gene_sets import Collection
 from ontosift.index.ontology import Term
 from ontosift.index.options import Sources
@@ -40,7 +47,11 @@ class GeneSet(NamedTuple):
 
 
 def read_collection(path: StrPath, sources: Sources) -> Collection:
-    with open_table(path) as table:
+    with open_bytes(path) as stream:
+        if is_workbook(stream):
+            table = workbook_table(stream, path, None, bool)
+        else:
+            table = text_table(lines_of(as_text(stream), path), path, limits.ANNOTATION_ROWS)
         return as_collection(path, *read_sets(table, sources))
 
 
