@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 _DIGEST_BYTES = hashlib.sha256().digest_size
@@ -52,3 +53,8 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: object) -> None:
         super().__init__(function)
         self._cache_file = CodeFiles(Path(self.cache_path, self._impl.filename_base))
+
+    def load_overload(self, sig: object, target_context: object) -> Any:
+        """numba would first load all that it can compile, a quarter of a short run."""
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)

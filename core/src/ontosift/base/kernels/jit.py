@@ -29,7 +29,7 @@ _CORE = Path(__file__).parents[2]
 
 def kernel(function: _Function) -> _Function:
     """Compile a function with numba on first use, and keep the machine code for later runs."""
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     if folder := _cache_folder(Path(function.__code__.co_filename).parent):
         # numba reads this setting as it makes a cache, and offers no other way to name the folder.
         before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
@@ -99,12 +99,13 @@ def _user_id() -> int:
     return os.getuid() if hasattr(os, "getuid") else 0
 
 
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    given = False
+class _FirstCompile(event.Listener):  # type: ignore[misc]
+    seen = False
 
     def on_start(self, compiling: Any) -> None:
-        if not self.given:
-            self.given = True
+        if not self.seen:
+            self.seen = True
+            _load_array_math()
             logging.getLogger("ontosift").info(
                 "Compiling for this machine; this takes a few seconds, on first use only."
             )
@@ -114,7 +115,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
 
 
 def _load_array_math() -> None:
-    """numba would import all of scipy.linalg, a quarter of a short run, to speed up `convolve`."""
+    """numba would import all of scipy.linalg, which is slow, only to speed up `convolve`."""
     blas = "scipy.linalg.cython_blas"
     if blas not in sys.modules:
         sys.modules[blas] = None  # type: ignore[assignment]
@@ -125,5 +126,4 @@ def _load_array_math() -> None:
 
 
 if process.owned:
-    _load_array_math()
-    event.register("numba:compile", _CompileNotice())
+    event.register("numba:compile", _FirstCompile())
