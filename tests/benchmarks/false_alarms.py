@@ -6,6 +6,7 @@ Prints a Markdown table, and exits with 1 if a rate is above alpha by more than 
 import argparse
 import sys
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -51,10 +52,13 @@ def _alarms_of_replicate(universe, runners, drawers, settings, number):
         ]
     else:
         studies = [ontosift.Study(universe, drawer.draw(number)[1]) for drawer in drawers]
+    lengths = {"length": np.random.default_rng(number).random(universe.gene_count)}
+    with_lengths = [replace(study, covariates=lengths) for study in studies]
     return [
         (label, scenario.name)
         for label, runner in runners.items()
-        for scenario, block in zip(SCENARIOS, runner.run(studies), strict=True)
+        for given in [with_lengths if label == "goseq" else studies]
+        for scenario, block in zip(SCENARIOS, runner.run(given), strict=True)
         if block.ranking.significant.any()
     ]
 

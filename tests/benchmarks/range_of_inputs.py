@@ -13,6 +13,7 @@ OTHER_SPECIES = {
     "yeast": ("go-basic_2025-03-16.obo.gz", "sgd_2025-01-06.gaf.gz"),
     "fly": ("go-basic_2025-03-16.obo.gz", "fb_2025.gaf.gz"),
 }
+METHODS = [name for name in method_names() if name not in ("goseq", "gsea")]
 SIZES = [20, 500, 5000]
 
 
@@ -47,12 +48,12 @@ def main(data):
             folder / "ontology" / ontology, folder / "annotations" / annotations
         )
     print("Milliseconds to a DataFrame: one list / each list of 50 (mgsa: of 5)")
-    print("species", "genes", *method_names(), sep="\t")
+    print("species", "genes", *METHODS, sep="\t")
     for name, index in indexes.items():
         universe = ontosift.build_universe(index, "BP")
         for size in SIZES:
             lists, cells = planted_lists(universe, size, 50), []
-            for method in method_names():
+            for method in METHODS:
                 many = dict(list(lists.items())[: 5 if method == "mgsa" else 50])
                 one = warm_milliseconds(index, genes=lists["0"], background="all", method=method)
                 each = milliseconds(index, lists=many, background="all", method=method) / len(many)
@@ -72,7 +73,7 @@ def main(data):
     background = np.isin(human.genes, example.background.read_text().split())
     universe = ontosift.build_universe(human, "BP", background)
     mask = np.isin(universe.gene_ids, example.study.read_text().split())
-    for method in method_names():
+    for method in METHODS:
         scorer, times = ontosift.make_method(method).prepare(universe), []
         for _ in range(5):
             start = time.perf_counter()

@@ -135,7 +135,7 @@ class Entrant:
         self.on_tables = {"statistic": statistic} if statistic else {}
         reads_both = method.kind is ontosift.Kind.FINDINGS and method.takes == "either"
         self.takes_scores = statistic == "ks" or method.takes == "ranking" or reads_both
-        self.needs_covariate = method.name == "goseq"
+        self.needs_covariate = method.needs_covariates
         on_rankings = statistic == "ks" or method.takes == "ranking"
         self.takes_plain_lists = not on_rankings and not self.needs_covariate
 

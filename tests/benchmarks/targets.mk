@@ -3,13 +3,16 @@ BENCH := .cache/bench/bin
 PEERS := goatools==1.6.9 gseapy==1.3.1 genesets==0.1.1
 DATA ?= $(ONTOSIFT_TEST_DATA)
 
-.PHONY: bench bench-real bench-mgsa bench-range
+.PHONY: bench bench-goseq bench-real bench-mgsa bench-range
 
 bench: .cache/bench/installed
 	$(BENCH)/python tests/benchmarks/against_peers.py $(if $(DATA),--data $(DATA))
 
 bench-real: .venv/installed
 	$(BIN)/python tests/benchmarks/real_experiments.py $(if $(DATA),--data $(DATA)) $(OPTIONS)
+
+bench-goseq: .venv/installed
+	$(BIN)/python tests/benchmarks/against_goseq.py $(if $(DATA),--data $(DATA))
 
 bench-mgsa: .cache/bench/installed
 	$(BENCH)/python tests/benchmarks/mgsa_accuracy.py

@@ -19,15 +19,17 @@ ENVIRONMENT = os.environ | {
     "PATH": f"{CACHE / 'apptainer' / 'bin'}:{os.environ['PATH']}",
 }
 RANKERS = [name for name in method_names() if get_method(name).takes != "list"]
+LISTERS = [name for name in method_names() if name not in ("goseq", "gsea")]
 STAGES = [
     "prepare --ontology toy.obo --annotations toy.gaf -o index",
     "simulate --index index --protocol lu-clean-2 --replicates 3 --lists lists --truth truth",
     "enrich --index index --lists lists --background all --namespace BP --brief --threads 2"
-    f" --method {','.join(method_names())} -o scored",
+    f" --method {','.join(LISTERS)} -o scored",
     "evaluate --index index --truth truth --results scored --metrics metrics -o plots",
     "enrich --index index --table deseq2.tabular -o terms --report report.html --xlsx terms.xlsx",
     f"enrich --index index --table deseq2.tabular --statistic ks --method {','.join(RANKERS)}"
     " -o ranked",
+    "enrich --index index --table deseq2.tabular --method goseq -o corrected",
     "enrich --index index --genes study.txt --background measured.txt --method classic,elim"
     " --correction permutation --permutations 20 -o permuted",
 ]

@@ -17,7 +17,7 @@ from ontosift.results.columns import COLUMNS
 from ontosift.scoring.plugins import method_names
 from ontosift.testing import toy_index
 
-ALL_METHODS = ",".join(method_names())
+ALL_METHODS = ",".join(name for name in method_names() if name not in ("goseq", "gsea"))
 
 
 @pytest.fixture

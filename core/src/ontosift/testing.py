@@ -125,12 +125,14 @@ class MethodContract:
     def _views(self, universe: Universe, mask: Mask) -> Iterator[Study]:
         """The study as a list, as a table with a ranking, and as a ranking, if the method may."""
         scores = np.random.default_rng(0).random(len(mask)) - mask
+        lengths = {"length": np.random.default_rng(1).lognormal(8, 1, len(mask))}
+        needed = lengths if self._method().needs_covariates else {}
         if self._method().takes != "ranking":
-            yield Study(universe, mask)
-            yield Study(universe, mask, signed=-scores, direction="up")
+            yield Study(universe, mask, covariates=needed)
+            yield Study(universe, mask, signed=-scores, direction="up", covariates=lengths)
         if self._method().takes != "list":
-            yield Study(universe, mask, scores)
             yield Study(universe, mask & False, scores, has_list=False)
+            yield Study(universe, mask, scores, covariates=needed)
 
     def _score(self, scorer: Scorer, study: Study) -> Scores:
         scores = scorer.score(study, np.random.default_rng(0))

@@ -31,6 +31,7 @@ def compile_methods() -> Path | None:
                     scores=example.scores if ranked else None,
                     score_order="low" if ranked else None,
                     background=None if ranked else example.background,
+                    covariates=example.scores if get_method(name).needs_covariates else None,
                     method=name,
                     namespace="CC",
                 )

@@ -51,7 +51,7 @@ def _check_request(label: str, method: Method, settings: Settings) -> None:
     if ranked and method.takes == "list":
         raise UsageError(f"{label} cannot use {named('statistic', 'ks')}; it takes a gene list")
     fisher = gives_p_values(method) and not ranked and method.takes != "ranking"
-    if settings.correction == "permutation" and not fisher:
+    if settings.correction == "permutation" and (not fisher or method.needs_covariates):
         raise UsageError(
             f"{named('correction', 'permutation')} needs Fisher p-values, unlike {label}'s"
         )

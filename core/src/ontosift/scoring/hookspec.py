@@ -142,6 +142,8 @@ class Method(ABC):
     """True if it makes no sense on flat gene sets."""
     reads_covariates: ClassVar[bool] = False
     """True if it allows for `Study.covariates`; a run without such a method has none."""
+    needs_covariates: ClassVar[bool] = False
+    """True if it not only reads them, but cannot do without."""
     default_correction: ClassVar[Correction | None] = None
     """Set it if the kind's default (`bonferroni` for a selection, else `bh`) is too lenient."""
     sentence: ClassVar[str] = ""

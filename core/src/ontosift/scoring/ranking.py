@@ -86,6 +86,9 @@ def rank_terms(
         significant = finding > 0
         leads = significant.nonzero()[0]
         places = np.concatenate([leads[finding[leads].argsort()], (~significant).nonzero()[0]])
+    if study.direction and study.scores is not None and scores.direction is not None:
+        # A term at the other end of the ranking has its row in the study of that direction.
+        places = places[scores.direction.take(order).take(places) >= 0]
     written = significant.take(places)
     if method.kind is Kind.FINDINGS and settings.top:
         written |= called.take(places)

@@ -48,6 +48,11 @@ class MethodRunner:
                     f"give {named('scores')}, or a {named('table')} of all tested genes"
                 )
             studies = [study.as_ranking() for study in studies]
+        if self._method.needs_covariates and not all(study.covariates for study in studies):
+            raise UsageError(
+                f"{self._label} needs a number for each gene, such as its length; give "
+                f"{named('covariates')}, or a {named('table')} that has the mean expression"
+            )
         filled = [study for study in studies if study.size or study.scores is not None]
         # A study's generator depends on its genes, so neither its name nor its batch matters.
         rngs = [

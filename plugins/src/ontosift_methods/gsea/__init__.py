@@ -1,0 +1,53 @@
+"""The plugin for gsea."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ontosift import Citation, Column, Kind, Method, hookimpl, option
+
+if TYPE_CHECKING:
+    from ontosift import Scorer, Universe
+
+
+@dataclass(frozen=True)
+class Gsea(Method):
+    """Preranked GSEA: tests each term on its own, with genes weighted by their scores."""
+
+    name = "gsea"
+    kind = Kind.P_VALUE
+    citation = Citation(
+        "Subramanian A, Tamayo P, Mootha VK, et al. (2005). Gene set enrichment analysis: a "
+        "knowledge-based approach for interpreting genome-wide expression profiles. "
+        "PNAS 102:15545-15550",
+        "10.1073/pnas.0506580102",
+    )
+    takes = "ranking"
+    sentence = (
+        "Terms were tested by preranked {method}, against random gene sets of like size, with "
+        "small p-values from multilevel splitting (Korotkevich et al. 2021); they are "
+        "significant at {alpha} after {correction}."
+    )
+    effect = "normalised enrichment score"
+    columns = (
+        Column("es", "The enrichment score; negative for a term among the lowered genes."),
+        Column("nes", "The same, divided by its mean in random sets of that size and sign."),
+    )
+
+    power: float = option(
+        1.0, minimum=0, maximum=4, help="A gene weighs its score's size to this power."
+    )
+    effort: float = option(
+        1.0, minimum=0.1, maximum=100, help="Draw this many times as many random sets."
+    )
+
+    def prepare(self, universe: Universe) -> Scorer:
+        from ontosift_methods.gsea.scorer import GseaScorer
+
+        return GseaScorer(universe, self.power, self.effort)
+
+
+@hookimpl
+def ontosift_method() -> type[Method]:
+    return Gsea

@@ -1,0 +1,121 @@
+"""The enrichment scores of random sets: their mean, and their upper tail however far out."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from ontosift_methods.arrays import Floats, Ints
+from ontosift_methods.gsea.running_sum import Ranked
+from ontosift_methods.gsea.sampling import Cuts, Sample, draw, redraw_cuts, swap_members
+
+# Sampled sizes lie this far apart in log(K / (N - K)). Between them log p is nearly linear in K.
+SIZE_STEP = 0.3
+# Sets of a size: so many members in all, but within these bounds.
+PLAIN_MEMBERS, PLAIN_SETS = 800_000, (200, 8000)
+SPLIT_MEMBERS, SPLIT_SETS = 40_000, (24, 300)
+RELIABLE_COUNT = 50  # plain sampling serves while so many sets score higher
+SURVIVING_SHARE = 0.25
+DEEPEST = math.log(1e-50)  # beyond it, the tail goes on in a straight line
+
+
+def sampled_sizes(sizes: Ints, gene_count: int) -> Ints:
+    """Few of these sizes, such that each other one lies between two that are close."""
+    sizes = np.unique(sizes)
+    log_odds = np.log(sizes / (gene_count - sizes))
+    reach = np.searchsorted(log_odds, log_odds + SIZE_STEP, "right") - 1
+    chosen = [0]
+    while chosen[-1] < len(sizes) - 1:
+        chosen.append(max(reach[chosen[-1]], chosen[-1] + 1))
+    return sizes[chosen]
+
+
+@dataclass(frozen=True)
+class Null:
+    ranked: Ranked
+    two_sided: bool
+    effort: float
+    rng: Generator
+
+    def test(self, scores: Floats, sizes: Ints) -> tuple[Floats, Floats]:
+        """For scores other than 0: the mean size of those of their sign, and log p if positive."""
+        knots = sampled_sizes(sizes, len(self.ranked.weights))
+        position = np.interp(sizes, knots, np.arange(len(knots)))
+        log_mean, log_p = np.zeros(len(scores)), np.zeros(len(scores))
+        for number, size in enumerate(knots.tolist()):
+            near = np.flatnonzero(abs(position - number) < 1)
+            share, own = 1 - abs(position[near] - number), scores[near]
+            sample = self._draw(size)
+            random = self._scores(sample)
+            # The mean of both signs counts as one more set, since large sets may all share a sign.
+            positive, negative = (
+                np.append(each[each > 0], abs(random).mean() + 1e-12).mean()
+                for each in (random, -random)
+            )
+            log_mean[near] += share * np.log(np.where(own > 0, positive, negative))
+            log_p[near] += share * self._log_p(own, sample, random)
+        return np.exp(log_mean), log_p
+
+    def _count(self, members: int, bounds: tuple[int, int], size: int) -> int:
+        return max(8, round(self.effort * min(max(members / size, bounds[0]), bounds[1])))
+
+    def _draw(self, size: int) -> Sample:
+        count = self._count(PLAIN_MEMBERS, PLAIN_SETS, size)
+        sample = Sample(np.empty((count, size), np.int32), np.empty(count), np.empty(count))
+        draw(sample, self.ranked, self.rng)
+        return sample
+
+    def _scores(self, sample: Sample) -> Floats:
+        if not self.two_sided:
+            return sample.peak
+        return np.where(sample.peak >= sample.trough, sample.peak, -sample.trough)
+
+    def _log_p(self, scores: Floats, sample: Sample, random: Floats) -> Floats:
+        """The share of the random sets with a score of 0 or more that reach each of `scores`."""
+        values, counts = np.unique(random[random >= 0].round(10), return_counts=True)
+        reaching = counts[::-1].cumsum()[::-1]
+        reliable = (reaching >= RELIABLE_COUNT) & (values > 0)
+        levels = [0.0, *values[reliable].tolist()]
+        log_p = [0.0, *np.log((reaching[reliable] + 1) / (counts.sum() + 1)).tolist()]
+        log_sign = math.log((counts.sum() + 1) / (len(random) + 1))
+        if (highest := scores.max()) > levels[-1]:
+            for level, log_tail in self._split(sample):
+                if level > levels[-1]:
+                    levels.append(level)
+                    log_p.append(min(log_tail - log_sign, log_p[-1]))
+                if level >= highest:
+                    break
+                if log_tail < DEEPEST:
+                    slope = (log_p[-1] - log_p[-20:][0]) / (level - levels[-20:][0])
+                    log_p.append(log_p[-1] + slope * (highest - level))
+                    levels.append(highest)
+                    break
+        return np.interp(scores, levels, log_p)
+
+    def _split(self, plain: Sample) -> Iterator[tuple[float, float]]:
+        """Multilevel splitting: ever higher scores, each with the log of its chance.
+
+        What is split are pairs of a set and a cut, by the height of the sum at that cut, because
+        that is quick to update. A set with m cuts above the level is m pairs, so each counts 1/m.
+        """
+        ranked, rng, size = self.ranked, self.rng, plain.sets.shape[1]
+        count = self._count(SPLIT_MEMBERS, SPLIT_SETS, size)
+        level = float(np.sort(plain.peak)[-min(len(plain.peak) // 2, 8 * RELIABLE_COUNT)]) - 1e-9
+        sets = plain.sets[plain.peak > level]
+        cuts = Cuts(np.zeros(len(sets), np.int32), np.zeros(len(sets)), np.zeros(len(sets)))
+        redraw_cuts(sets, cuts, ranked, level, rng)
+        weights, log_pairs = cuts.choices, math.log(len(sets) / len(plain.sets))
+        while weights.any():
+            log_pairs += math.log(weights.mean())
+            edges = weights.cumsum()
+            parents = edges.searchsorted((np.arange(count) + rng.random()) * edges[-1] / count)
+            sets, cuts = sets[parents], Cuts(*(each[parents] for each in cuts))
+            sample = Sample(sets, np.empty(count), np.empty(count))
+            swap_members(sample, cuts, ranked, level, 30 + size // 4, rng)
+            redraw_cuts(sets, cuts, ranked, level, rng)
+            level = float(np.sort(cuts.height)[int(count * (1 - SURVIVING_SHARE))])
+            reached = (self._scores(sample) >= level - 1e-12) + 1 / count
+            yield level, log_pairs + math.log((reached / cuts.choices).mean())
+            weights = (cuts.height > level + 1e-12).astype(np.float64)

@@ -1,0 +1,81 @@
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from ontosift import Rows, Scores, Study, Universe
+from ontosift_methods.arrays import Floats, Ints, Mask
+from ontosift_methods.gsea.null import Null
+from ontosift_methods.gsea.running_sum import Ranked, enrichment_scores
+
+# So that a set whose genes all score 0 weighs them equally.
+LEAST_WEIGHT = 1e-10
+
+
+@dataclass(frozen=True)
+class GseaScorer:
+    universe: Universe
+    power: float
+    effort: float
+
+    def score(self, study: Study, rng: Generator) -> Scores:
+        """Only terms that lean the study's way are tested; those that lean the other get p = 1."""
+        assert study.signed is not None
+        scored = np.flatnonzero(~np.isnan(study.signed)).astype(np.int32)
+        order = scored[np.argsort(-study.signed[scored], kind="stable")]
+        values = study.signed[order]
+        two_sided = bool(study.direction) or ((values > 0).any() and (values < 0).any())
+        strengths, warnings = (abs(values), []) if two_sided else _one_sided_strengths(values)
+        ranked = _ranked(values, strengths, self.power)
+        sets = self._empty_sets(study.signed)
+        es, leading = enrichment_scores(
+            self.universe.gene_terms, order, ranked, sets, bool(two_sided)
+        )
+        nes, log_p = np.zeros(len(es)), np.zeros(len(es))
+        if (tested := es != 0).any():
+            null = Null(ranked, two_sided, self.effort, rng)
+            mean, log_p[tested] = null.test(es[tested], sets.sizes()[tested])
+            nes[tested] = es[tested] / mean
+        sign = -1 if study.direction == "down" else 1
+        return Scores(
+            log_p=log_p,
+            effect=nes,
+            direction=np.sign(es).astype(np.int32),
+            genes=_leading_edges(sets, leading, es < 0, order),
+            columns={"es": sign * es + 0.0, "nes": sign * nes + 0.0},
+            warnings=warnings,
+        )
+
+    def _empty_sets(self, signed: Floats) -> Rows:
+        """Room for each term's genes that have a score."""
+        genes = self.universe.term_genes
+        before = np.concatenate([[0], (~np.isnan(signed)).take(genes.items).cumsum()])
+        return Rows(before.take(genes.start), np.empty(before[-1], np.int32))
+
+
+def _one_sided_strengths(values: Floats) -> tuple[Floats, list[str]]:
+    """Where the smallest scores are the best, their own size would favour the worst genes."""
+    if (values >= 0).all():
+        return values, []
+    if (values >= -1).all():
+        with np.errstate(divide="ignore"):
+            strengths = -np.log10(abs(values))
+        return strengths, ["gsea takes these scores for p-values, and weighs genes by -log10 p."]
+    return np.ones(len(values)), ["gsea weighs all genes alike, as the best scores are nearest 0."]
+
+
+def _ranked(values: Floats, strengths: Floats, power: float) -> Ranked:
+    strongest = strengths[np.isfinite(strengths)].max(initial=0) or 1.0
+    weights = np.maximum(np.minimum(strengths / strongest, 1) ** power, LEAST_WEIGHT)
+    start, end = (np.searchsorted(-values, -values, side) for side in ("left", "right"))
+    return Ranked(weights, start.astype(np.int32), end.astype(np.int32))
+
+
+def _leading_edges(sets: Rows, counts: Ints, from_bottom: Mask, order: Ints) -> Rows:
+    """So many genes of each set, from its end of the ranking inwards."""
+    start = np.concatenate([[0], counts.cumsum()])
+    steps = np.arange(start[-1]) - start[:-1].repeat(counts)
+    first = np.where(from_bottom, sets.start[1:] - 1, sets.start[:-1]).repeat(counts)
+    return Rows(
+        start, order[sets.items[first + np.where(from_bottom.repeat(counts), -steps, steps)]]
+    )
