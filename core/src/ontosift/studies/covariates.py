@@ -12,12 +12,12 @@ from ontosift.base.arrays import Floats, Ints
 from ontosift.base.errors import DataError, UsageError
 from ontosift.base.naming import named
 from ontosift.files import columns
-from ontosift.files.grid import Grid
 from ontosift.files.tables import Table, cell_at, choose_sheets, frame_table, listed, open_tables
 from ontosift.index.matching import GeneMatcher
 from ontosift.scoring.hookspec import Method
 from ontosift.studies.gene_columns import GeneColumns, id_columns
 from ontosift.studies.gene_lists import Reading
+from ontosift.studies.headers import has_numbers, number_grid
 from ontosift.studies.options import StudyInputs
 
 _MOST = 5
@@ -77,7 +77,7 @@ def read_covariates(given: Any, matcher: GeneMatcher) -> Covariates:
     """From a path, a DataFrame, a Series, or a mapping of genes to numbers."""
     if isinstance(given, str | os.PathLike):
         with open_tables(given) as sheets:
-            table, *others = choose_sheets(sheets, given, None, bool).values()
+            table, *others = choose_sheets(sheets, given, None, has_numbers).values()
             if others:
                 raise DataError(f"{given} has several sheets; save the covariates' as its own file")
             is_gtf = table.find_row(lambda cells: "gene_id " in cell_at(cells, 8)) is not None
@@ -93,14 +93,11 @@ def read_covariates(given: Any, matcher: GeneMatcher) -> Covariates:
 
 
 def _from_table(table: Table, matcher: GeneMatcher) -> Covariates:
-    start = table.find_row(lambda cells: any(map(_is_number, cells[1:])))
-    if start is None:
+    if not has_numbers(table):
         raise DataError(f"{table.source}: no row has a gene and a number, such as its length")
-    has_header = start > 0 and len(table.head[start - 1][1]) >= len(table.head[start][1]) - 1
-    titles = table.titles(start - 1) if has_header else []
-    grid = Grid(table, titles, start, strict=True)
+    grid = number_grid(table)
     ids = GeneColumns(grid, matcher, id_columns(grid))
-    others = {*ids.columns, *ids.numbering, *columns.titled(titles, _NO_COVARIATES)}
+    others = {*ids.columns, *ids.numbering, *columns.titled(grid.titles, _NO_COVARIATES)}
     places = [c for c in range(grid.width) if c not in others and _varies(grid.sample(c))]
     if not 1 <= len(places) <= _MOST:
         names = listed(map(grid.label, places))
@@ -110,10 +107,6 @@ def _from_table(table: Table, matcher: GeneMatcher) -> Covariates:
         )
     values = {grid.label(place): grid.numbers(place, "covariates") for place in places}
     return Covariates(table.source, matcher.match(grid.cells(ids.choose())).genes, values)
-
-
-def _is_number(cell: str) -> bool:
-    return cell.casefold() not in columns.MISSING and columns.to_number(cell) is not None
 
 
 def _varies(cells: list[str]) -> bool:
