@@ -49,8 +49,8 @@ class Entry(NamedTuple):
 
     def aliases(self) -> list[tuple[AliasKind, str]]:
         """A symbol that is not the gene's name still outranks other genes' synonyms."""
-        synonyms = [(AliasKind.SYNONYM, name.strip()) for name in self.synonyms.split("|")]
-        return [(AliasKind.ACCESSION, self.id), (AliasKind.ACCESSION, self.symbol), *synonyms]
+        firm = [(AliasKind.ACCESSION, id_) for id_ in (self.id, self.symbol, _locus_tag(self))]
+        return firm + [(AliasKind.SYNONYM, name.strip()) for name in self.synonyms.split("|")]
 
 
 def accession_of(database: str, local: str) -> str:

@@ -1,13 +1,13 @@
 """Applying id maps to an index: other names for its genes, and one gene for a gene's isoforms."""
 
 import logging
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, compress
+from itertools import chain, compress, repeat
 
 import numpy as np
 
+from ontosift.base.arrays import Ints, Mask
 from ontosift.base.errors import DataError
 from ontosift.files.opening import describe_file
 from ontosift.files.tables import listed
@@ -42,7 +42,7 @@ def apply_id_map(index: Index, id_map: IdMap) -> Index:
         index = with_genes_renamed(index, _genes_of_isoforms(index, id_map.gene_of))
     links = link_ids(index, id_map)
     if not links and len(index.genes) == before:
-        theirs = listed(chain.from_iterable(ids for ids, _ in id_map.rows[:3]), 4)
+        theirs = listed(compress(id_map.ids.ids, (row < 3 for row in id_map.ids.rows)), 4)
         raise DataError(
             f"{id_map.path}: no id of this map ({theirs}) is in the annotation "
             f"({listed(index.genes, 3)}); one of its columns must hold the annotation's ids"
@@ -90,42 +90,79 @@ def _genes_of_isoforms(index: Index, gene_of: Mapping[str, str]) -> dict[str, st
 
 def link_ids(index: Index, id_map: IdMap) -> list[tuple[int, int, str]]:
     """(gene, kind, alias) for each id in a row with a gene. No link leads on to another row."""
-    firm: dict[str, Sequence[int]] = {}
-    for alias, gene, kind in index.alias_rows():
-        if kind == AliasKind.ACCESSION:
-            firm[alias] = [*firm.get(alias, ()), gene]
-    firm |= {name: (gene,) for gene, name in enumerate(index.genes)}
-    anchored, adrift = [], []
-    for ids, synonyms in id_map.rows:
-        if genes := {gene for id_ in ids for gene in firm.get(id_, ())}:
-            anchored.append((genes, ids, synonyms))
-        else:
-            adrift.append((ids, synonyms))
+    ids, synonyms = id_map.ids, id_map.synonyms
+    id_rows, synonym_rows = np.array(ids.rows, np.intp), np.array(synonyms.rows, np.intp)
+    firm = _firm_names(index)
+    named = _look_up(firm, ids.ids)
+    genes = _RowGenes(id_map.row_count, id_rows, named)
 
     # A renamed gene is found by a synonym, but only if no row has claimed it by its own name.
-    claimed = {gene for genes, _, _ in anchored for gene in genes}
-    if adrift and len(claimed) < len(index.genes):
-        free = [alias for alias, gene, _ in index.alias_rows() if gene not in claimed]
-        free += [name for gene, name in enumerate(index.genes) if gene not in claimed]
-        wanted = set(map(without_version, free))
-        names = [id_ for ids, _ in adrift for id_ in ids if without_version(id_) in wanted]
-        match = GeneMatcher(index).match(names)
-        usable = np.flatnonzero(match.how < How.OTHER_CASE).tolist()
-        loose = {names[i]: match.genes.item(i) for i in usable}
-        by_old_name = []
-        for ids, synonyms in adrift:
-            if len(genes := {loose[id_] for id_ in ids if id_ in loose} - claimed) == 1:
-                anchored.append((genes, ids, synonyms))
-            elif synonyms and not genes:
-                old = {gene for name in synonyms for gene in firm.get(name, ())} - claimed
-                by_old_name += [(old, ids, synonyms)] * (len(old) == 1)
-        claims = Counter(gene for genes, _, _ in anchored + by_old_name for gene in genes)
-        anchored += [row for row in by_old_name if claims[min(row[0])] == 1]
+    free = np.ones(len(index.genes) + 1, np.bool_)  # the last serves the number -1
+    free[named] = free[-1] = False
+    adrift = genes.last < 0
+    loosely = _match_to_free_genes(index, free, ids.ids, adrift[id_rows])
+    by_synonym = _RowGenes(id_map.row_count, id_rows, loosely)
+    genes.take(by_synonym, by_synonym.single)
+    free[genes.last] = False
+    old = _look_up(firm, synonyms.ids)
+    by_old_name = _RowGenes(id_map.row_count, synonym_rows, np.where(free[old], old, -1))
+    usable = by_old_name.single & adrift & (by_synonym.last < 0)
+    claims = np.bincount(by_old_name.last[usable], minlength=len(free))
+    genes.take(by_old_name, usable & (claims[by_old_name.last] == 1))
 
     links: list[tuple[int, int, str]] = []
-    mapped, synonym = AliasKind.MAPPED.value, AliasKind.SYNONYM.value
-    for genes, ids, synonyms in anchored:
-        for gene in sorted(genes)[:2]:  # two are enough to make an id ambiguous
-            links += [(gene, mapped, id_) for id_ in ids]
-            links += [(gene, synonym, name) for name in synonyms]
+    for kind, names, rows in (
+        (AliasKind.MAPPED, ids.ids, id_rows),
+        (AliasKind.SYNONYM, synonyms.ids, synonym_rows),
+    ):
+        for own in (genes.last[rows], np.where(genes.single, -1, genes.first)[rows]):
+            linked = compress(names, (own >= 0).tolist())
+            links += zip(own[own >= 0].tolist(), repeat(kind.value), linked)
     return links
+
+
+class _RowGenes:
+    """Each row's first and last gene, or -1. Two are enough to make its ids ambiguous."""
+
+    def __init__(self, row_count: int, rows: np.typing.NDArray[np.intp], genes: Ints) -> None:
+        rows, genes = rows[genes >= 0], genes[genes >= 0]
+        self.last = np.full(row_count, -1, np.int32)
+        np.maximum.at(self.last, rows, genes)
+        self.first = self.last.copy()
+        np.minimum.at(self.first, rows, genes)
+
+    @property
+    def single(self) -> Mask:
+        return np.asarray((self.first == self.last) & (self.last >= 0))
+
+    def take(self, other: "_RowGenes", rows: Mask) -> None:
+        self.first[rows] = self.last[rows] = other.last[rows]
+
+
+def _firm_names(index: Index) -> dict[str, int]:
+    """The genes by their own names, and by the accessions that belong to one alone."""
+    accessions = index.alias_kind == AliasKind.ACCESSION
+    firm: dict[str, int] = {}
+    names = compress(index.aliases, accessions.tolist())
+    for name, gene in zip(names, index.alias_gene[accessions].tolist(), strict=True):
+        if firm.setdefault(name, gene) != gene:
+            firm[name] = -1
+    return firm | dict(zip(index.genes, range(len(index.genes)), strict=True))
+
+
+def _look_up(genes: Mapping[str, int], ids: Sequence[str]) -> Ints:
+    return np.fromiter(map(genes.get, ids, repeat(-1)), np.int32, len(ids))
+
+
+def _match_to_free_genes(index: Index, free: Mask, ids: Sequence[str], tried: Mask) -> Ints:
+    """For the ids that are tried, the free gene that each names by a synonym or with a version."""
+    names = chain(
+        compress(index.genes, free.tolist()),
+        compress(index.aliases, free[index.alias_gene].tolist()),
+    )
+    wanted = set(map(without_version, names))
+    places = [i for i in np.flatnonzero(tried).tolist() if without_version(ids[i]) in wanted]
+    match = GeneMatcher(index).match([ids[i] for i in places])
+    genes = np.full(len(ids), -1, np.int32)
+    genes[places] = np.where((match.how < How.OTHER_CASE) & free[match.genes], match.genes, -1)
+    return genes

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, permutations
+from itertools import chain, compress, permutations, repeat
 
 from ontosift.base import limits
 from ontosift.base.errors import DataError
 from ontosift.files.columns import GENE_TITLES, counts_rows, sample, titled
+from ontosift.files.grid import Grid
 from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
 from ontosift.files.tables import (
     Table,
@@ -24,8 +25,6 @@ from ontosift.index.readers.genome_features import Feature, feature_format, read
 from ontosift.index.readers.gpi import genes_of_entries, is_gpi, other_ids, read_gpi
 from ontosift.index.readers.taxa import check_one_taxon, no_such_taxon
 
-IdRow = tuple[Sequence[str], Sequence[str]]  # ids of one gene, and its looser synonyms
-
 _NO_ID = frozenset(["", "-", ".", "NA", "N/A", "#N/A", "NaN", "<NA>", "---"])
 _SEVERAL = re.compile(r"\s*(?:///|[|;,])\s*|\s+")
 _ID_TITLE = r".*(gene|ensembl|entrez|symbol|transcript|protein|uniprot|refseq|probe).*|from|to"
@@ -39,21 +38,48 @@ _ISOFORMS = r".*(transcript|protein|peptide|isoform|probe|mrna|uniprot).*|tx.*|e
 
 
 @dataclass
+class RowIds:
+    """Ids, each with the number of its row."""
+
+    ids: list[str] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)
+
+    def add(self, ids: Sequence[str], rows: Iterable[int]) -> None:
+        filled = [id_ not in _NO_ID for id_ in ids]
+        self.ids += compress(ids, filled)
+        self.rows += compress(rows, filled)
+
+    def add_column(self, cells: Sequence[str]) -> None:
+        """A cell may hold several ids, or be one id with a separator in it, as ARG5,6 is."""
+        self.add(cells, range(len(cells)))
+        text = "".join(cells)
+        for row, cell in enumerate(cells if any(mark in text for mark in "/|;, ") else ()):
+            if len(parts := _SEVERAL.split(cell)) > 1:
+                in_numbers = "".join(parts).isdecimal()
+                self.add([p for p in parts if in_numbers or not p.isdecimal()], repeat(row))
+
+
+@dataclass
 class IdMap:
-    """`gene_of` gives the gene of a product or an isoform; a table only suggests that."""
+    """A row has the ids of one gene, and its looser synonyms.
+
+    `gene_of` gives the gene of a product or an isoform; a table only suggests that.
+    """
 
     format: str
     path: StrPath
-    rows: list[IdRow] = field(default_factory=list)
+    row_count: int = 0
+    ids: RowIds = field(default_factory=RowIds)
+    synonyms: RowIds = field(default_factory=RowIds)
     gene_of: dict[str, str] = field(default_factory=dict)
     entries: dict[str, Entry] = field(default_factory=dict)  # of a GPI, by id
 
     def add(self, ids: Sequence[str], synonyms: Sequence[str]) -> None:
-        if len(self.rows) == limits.TABLE_LINES:
+        if self.row_count == limits.TABLE_LINES:
             raise DataError(f"{self.path}: it is over the limit of {limits.TABLE_LINES:,} rows")
-        self.rows.append(
-            ([id_ for id_ in ids if id_ not in _NO_ID], [s for s in synonyms if s not in _NO_ID])
-        )
+        self.ids.add(ids, repeat(self.row_count))
+        self.synonyms.add(synonyms, repeat(self.row_count))
+        self.row_count += 1
 
 
 def read_id_map(path: StrPath, taxa: Collection[str] = ()) -> IdMap:
@@ -74,7 +100,8 @@ def read_id_map(path: StrPath, taxa: Collection[str] = ()) -> IdMap:
                 id_map = _from_gene_info(lines, taxa, path)
             else:
                 id_map = _from_table(text_table(lines, path))
-    if not any(len(ids) + len(synonyms) > 1 for ids, synonyms in id_map.rows):
+    rows = id_map.ids.rows + id_map.synonyms.rows
+    if len(set(rows)) == len(rows):
         raise DataError(
             f"{path}: no equivalent ids found; expected a table with two or more ids in a row, "
             "NCBI gene_info, a GPI, a GTF or a GFF3"
@@ -122,11 +149,11 @@ def _from_gene_info(lines: Iterable[str], taxa: Collection[str], path: StrPath) 
             raise DataError(f"{path}, line {number}: not a gene_info row; is the file truncated?")
         ids = [*cells[1:4], cell_at(cells, 10), *other_ids(cells[5].split("|"))]
         id_map.add(ids, cells[4].split("|"))
-        if not taxa and len(id_map.rows) % 500_000 == 0:
+        if not taxa and id_map.row_count % 500_000 == 0:
             check_one_taxon(seen, path)
     if not taxa:
         check_one_taxon(seen, path)
-    elif seen and not id_map.rows:
+    elif seen and not id_map.row_count:
         raise no_such_taxon(taxa, seen, path)
     return id_map
 
@@ -147,18 +174,18 @@ def _from_table(table: Table) -> IdMap:
     skipped, loose = set(titled(titles, [_NOT_IDS])), titled(titles, [_SYNONYMS])
     skipped |= {c for c in range(min(width, 100)) if _holds_no_ids(table, first, titles, c)}
     firm = [c for c in range(min(width, 100)) if c not in skipped and c not in loose]
-    uniprot_names = titled(titles, ["genenames"])  # the symbol, then its synonyms
-    id_map, rows = IdMap("table", table.source), []
-    for _, cells in table.rows(first):
-        if not cells[0].startswith("#"):
-            synonyms = _split([cell_at(cells, column) for column in loose]) if loose else []
-            for column in uniprot_names:
-                if len(names := cell_at(cells, column).split()) > 1:
-                    cells[column] = names[0].rstrip(",;")
-                    synonyms += [name.rstrip(",;") for name in names[1:]]
-            rows.append([cell_at(cells, column) for column in firm])
-            id_map.add(_split(rows[-1]), synonyms)
-    id_map.gene_of = _isoform_genes(rows, [cell_at(titles, column) for column in firm])
+    grid = Grid(table, titles, first, strict=False)
+    id_map, columns = IdMap("table", table.source, len(grid)), []
+    for column in firm:
+        cells = grid.cells(column)
+        if column in titled(titles, ["genenames"]):  # UniProt's symbol, then its synonyms
+            id_map.synonyms.add_column([cell.partition(" ")[2] for cell in cells])
+            cells = [cell.partition(" ")[0].rstrip(",;") for cell in cells]
+        id_map.ids.add_column(cells)
+        columns.append(cells)
+    for column in loose:
+        id_map.synonyms.add_column(grid.cells(column))
+    id_map.gene_of = _isoform_genes(columns, [cell_at(titles, column) for column in firm])
     return id_map
 
 
@@ -176,26 +203,18 @@ def _holds_no_ids(table: Table, start: int, titles: Sequence[str], column: int) 
     return not named and 20 * len(set(cells)) < len(cells)
 
 
-def _split(cells: list[str]) -> list[str]:
-    """A cell may hold several ids, or be one id with a separator in it, as ARG5,6 is."""
-    if not _SEVERAL.search("".join(cells)):
-        return cells
-    parts = (part for cell in cells for part in _SEVERAL.split(cell) if part != cell)
-    in_numbers = all(re.fullmatch(r"[\d\s|;,/]*", cell) for cell in cells if _SEVERAL.search(cell))
-    return [*cells, *(part for part in parts if in_numbers or not part.isdecimal())]
-
-
-def _isoform_genes(rows: Sequence[Sequence[str]], titles: Sequence[str]) -> dict[str, str]:
+def _isoform_genes(columns: Sequence[Sequence[str]], titles: Sequence[str]) -> dict[str, str]:
     """Each isoform's gene, if the titles say which is which, or two columns are many-to-one."""
     pairs: Iterable[tuple[int, ...]] = permutations(range(2)) if len(titles) == 2 else ()
     if any(titles):
         isoforms = titled(titles, [_ISOFORMS])
         genes = [c for c in titled(titles, [".*(gene|symbol|entrez|locus).*"]) if c not in isoforms]
-        genes.sort(key=lambda column: -len({row[column] for row in rows}))
-        pairs = [(isoform, gene) for isoform in isoforms for gene in genes[:1]]
+        pairs = [
+            (each, max(genes, key=lambda c: len(set(columns[c])))) for each in isoforms if genes
+        ]
     gene_of: dict[str, str] = {}
     for isoform, gene in pairs:
-        links = {(row[isoform], row[gene]) for row in rows}
+        links = set(zip(columns[isoform], columns[gene], strict=True))
         links = {link for link in links if _NO_ID.isdisjoint(link)}
         claims = Counter(id_ for id_, _ in links)
         if any(titles) or len(claims) == len(links) > len({owner for _, owner in links}):
