@@ -45,7 +45,8 @@ def test_a_complex_is_no_gene_and_lends_none_its_terms(half_proteins):
 def test_random_proteins_are_not_enriched_for_being_proteins(half_proteins):
     lists = {str(n): [*random.Random(n).sample(PROTEINS, 150), RNAS[n]] for n in range(10)}
     table = classic(half_proteins, lists=lists)
-    assert (table.significant.sum(), set(table.background_size)) == (0, {400})
+    assert set(table.background_size) == {400}
+    assert table.significant.sum() <= 2  # each list has a chance of 5%
     assert classic(half_proteins, lists=lists, background=PROTEINS + RNAS).significant.sum() > 20
 
 
