@@ -72,6 +72,14 @@ class Comparison:
         cells = ((study, self.cell(study, term)) for study in self.clustered_studies)
         return [study for study, cell in cells if cell and self.is_enriched(cell)]
 
+    @cached_property
+    def strong_effect(self) -> float:
+        """One that nine in ten findings stay under."""
+        cells = (cell for own in self._cells.values() for cell in own.values())
+        return float(
+            np.quantile([abs(cell.effect) for cell in cells if cell.is_finding] or [0], 0.9)
+        )
+
     @property
     def complete(self) -> bool:
         return all(len(cells) == len(self.terms) for cells in self._cells.values())
@@ -153,12 +161,12 @@ def _in_ranking(answer: StudyAnswer, terms: Sequence[ResultRow]) -> Iterator[tup
     for namespace, rows in group_rows(terms, "namespace").items():
         if (places := answer.places(namespace)) is None:
             return
-        total, variance = np.count_nonzero(~np.isnan(places)), float(np.nanvar(places))
+        total = np.count_nonzero(~np.isnan(places))
         for row in rows:
             size = len(own := answer.term_places(row))
             shift, p = 0.0, 1.0
-            if 0 < size < total and variance:
+            if 0 < size < total:
                 lead, others = 0.5 - float(own.mean()), (total - size) / total
                 shift = 2 * lead / others
-                p = math.erfc(abs(lead) / math.sqrt(2 * variance * others / size))
+                p = math.erfc(abs(lead) / math.sqrt(others / (6 * size)))
             yield row.term, Cell(None, size, shift, math.log10(max(p, 1e-300)))

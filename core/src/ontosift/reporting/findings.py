@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from ontosift.results.columns import ResultRow
 
@@ -75,6 +76,13 @@ def find_themes(findings: Sequence[Finding]) -> list[Theme]:
         else:
             themes.append((Theme([finding]), genes))
     return [theme for theme, _ in themes]
+
+
+def numbered_genes(rows: Sequence[ResultRow]) -> tuple[list[str], list[list[int]]]:
+    """The rows' distinct genes, and each row's as numbers among them."""
+    genes = list(dict.fromkeys(chain.from_iterable(row.genes for row in rows)))
+    number_of = {gene: number for number, gene in enumerate(genes)}
+    return genes, [list(map(number_of.__getitem__, row.genes)) for row in rows]
 
 
 def top_rows(rows: Sequence[ResultRow], count: int) -> list[ResultRow]:

@@ -179,7 +179,7 @@ class StudyAnswer:
 
     def genes_of(self, rows: Sequence[ResultRow]) -> list[Gene]:
         """The largest change first."""
-        symbols = {id_: s for row in rows for id_, s in zip(row.genes, row.symbols, strict=True)}
+        symbols = {id_: s for row in rows for id_, s in zip(row.genes, row.symbols, strict=False)}
         known = self._known_genes
         genes = [
             Gene(s, id_, known[id_].change if id_ in known else None) for id_, s in symbols.items()
@@ -220,17 +220,17 @@ class StudyAnswer:
         return {}
 
     def places(self, namespace: str) -> Floats | None:
-        """Each index gene's place in the ranking, from 0 to 1, or NaN. Ties share a place."""
+        """Each index gene's place in the ranking, from 0 to 1, or NaN."""
         if self.details is None or self.details.signed is None or not self.run.knows(namespace):
             return None
         if namespace not in self._places:
             genes = self.run.universe(namespace).index_genes
             genes = genes[~np.isnan(self.details.signed[genes])]
-            scores = -self.details.signed[genes]
-            ordered = np.sort(scores)
-            ends = ordered.searchsorted(scores) + ordered.searchsorted(scores, side="right")
+            # Ties are scattered: in the index's order, a family of genes would seem to gather.
+            scattered = np.random.default_rng(0).permutation(genes)
+            order = scattered[np.argsort(-self.details.signed[scattered], kind="stable")]
             self._places[namespace] = np.full(len(self.details.signed), np.nan)
-            self._places[namespace][genes] = ends / (2 * len(genes))
+            self._places[namespace][order] = (np.arange(len(order)) + 0.5) / len(order)
         return self._places[namespace]
 
     def term_places(self, row: ResultRow) -> Floats:

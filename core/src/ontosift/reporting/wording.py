@@ -28,6 +28,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def some_of(shown: int, whole: int, noun: str) -> str:
+    if shown < whole:
+        return f"The best {shown} of {whole:,} {noun}s"
+    return f"All {whole} {noun}s" if whole > 1 else f"The one {noun}"
+
+
 def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 

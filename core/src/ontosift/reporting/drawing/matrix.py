@@ -26,8 +26,10 @@ _STRONGEST = 20  # -log10 p of the largest dot
 
 def effect_colours(comparison: Comparison) -> Colours:
     if comparison.ranked:
-        return Colours("Shift in rank", -0.6, 0.6, BLUE_TO_RED, clipped=True)
-    return Colours("log2 enrichment", 0, 4, BLUE_TO_RED[2:], clipped=True)
+        reach = math.ceil(10 * comparison.strong_effect + 0.01) / 10
+        return Colours("Shift in rank", -reach, reach, BLUE_TO_RED, clipped=True)
+    reach = math.ceil(comparison.strong_effect + 0.01)
+    return Colours("log2 enrichment", 0, reach, BLUE_TO_RED[2:], clipped=True)
 
 
 def comparison_plot(
@@ -37,7 +39,7 @@ def comparison_plot(
     longest = text_width(labels, FONT)
     level = longest <= 13 or len(studies) * (longest + 8) <= 220
     step = max(longest + 8, 16) if level and len(studies) < 12 else 16
-    top = 14 if level else longest + 8
+    top = 14 if level else 1.05 * longest + 8
     frame = term_frame(terms, top, step * len(studies), under=4)
     drawing, places = frame.drawing, [frame.left + step * (n + 0.5) for n in range(len(studies))]
     drawing.add(Lines([[(x, top), (x, frame.bottom)] for x in places], RULE))

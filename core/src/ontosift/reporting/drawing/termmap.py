@@ -1,12 +1,13 @@
 """A map of the called terms: an island for each theme, and links where terms share genes."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ontosift.base.arrays import Floats
+from ontosift.base.arrays import Floats, Ints
 from ontosift.reporting.drawing.lettering import text_width, wrapped
 from ontosift.reporting.drawing.shapes import (
     FAINT,
@@ -20,12 +21,12 @@ from ontosift.reporting.drawing.shapes import (
     Label,
     Lines,
 )
-from ontosift.reporting.findings import SAME_GENES
+from ontosift.reporting.findings import SAME_GENES, numbered_genes
 from ontosift.reporting.wording import counted
 from ontosift.results.columns import ResultRow
 
 _WIDTH, _FONT, _SPACING, _GAP = 420, 8, 5.6, 8
-_MOST_DOTS = 60  # of one island
+_MOST_DOTS, _MOST_BRIDGES = 60, 2  # of one island, and between two
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
@@ -92,9 +93,8 @@ def _add_name(drawing: Drawing, island: Island, x: float, top: float) -> None:
 
 def _likeness(rows: Sequence[ResultRow]) -> Floats:
     """For each pair, their shared genes over the geometric mean of their counts."""
-    number_of: dict[str, int] = {}
-    members = [[number_of.setdefault(gene, len(number_of)) for gene in row.genes] for row in rows]
-    holds = np.zeros((len(rows), len(number_of)), np.float32)
+    every_gene, members = numbered_genes(rows)
+    holds = np.zeros((len(rows), len(every_gene)), np.float32)
     for line, genes in zip(holds, members, strict=True):
         line[genes] = 1
     counts = np.maximum(holds.sum(axis=1, dtype=np.float64), 1)
@@ -102,15 +102,20 @@ def _likeness(rows: Sequence[ResultRow]) -> Floats:
     return likeness
 
 
-def _links(likeness: Floats, owners: np.ndarray) -> list[tuple[int, int]]:
-    """From each term to the most like in its own island, and to the most like in any other."""
-    together = owners[:, None] == owners
-    links = set()
-    for allowed in (together & ~np.eye(len(owners), dtype=np.bool_), ~together):
-        for term, other in enumerate((likeness * allowed).argmax(axis=1).tolist()):
-            if allowed[term, other] and likeness[term, other] >= SAME_GENES:
-                links.add((min(term, other), max(term, other)))
-    return sorted(links)
+def _links(likeness: Floats, owners: Ints) -> list[tuple[int, int]]:
+    """From each term to the most like in its island, and the closest few between two islands."""
+    links, bridges = [], Counter[tuple[int, int]]()
+    linked: set[int] = set()
+    pairs = np.argwhere(np.triu(likeness, 1) >= SAME_GENES)
+    for one, other in pairs[np.argsort(-likeness[*pairs.T], kind="stable")].tolist():
+        islands = owners[one], owners[other]
+        if islands[0] == islands[1] and not linked >= {one, other}:
+            linked |= {one, other}
+            links.append((one, other))
+        elif islands[0] != islands[1] and bridges[islands] < _MOST_BRIDGES:
+            bridges[islands] += 1
+            links.append((one, other))
+    return links
 
 
 def _settle(sizes: Floats, likeness: Floats) -> Floats:

@@ -31,7 +31,8 @@ from ontosift.reporting.wording import gene_names, signed
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
 _SPAN_TAGS = {"strong": "b", "code": "code", "aside": "small", "symbols": "em"}
-_PIXELS_PER_POINT = 1.36
+_PIXELS_PER_POINT = 1.42
+_NARROW = 450  # a figure leaves room beside it
 _PLAIN_FRAME = {"border": 1, "cellpadding": 4, "cellspacing": 0}
 
 
@@ -124,6 +125,7 @@ class Page:
                         " ",
                         tag("button", "Save as SVG", type="button", data_save=block.name),
                     ),
+                    class_="narrow" if block.drawing.width < _NARROW else None,
                     style=_width(block.drawing),
                 )
             case Searchable():
@@ -170,14 +172,17 @@ class Page:
         ]
 
     def _table(self, grid: Grid) -> Markup:
-        def line(element: str, cells: Sequence[Words]) -> Markup:
-            pairs = zip(grid.columns, cells, strict=True)
-            return tag(
-                "tr", (tag(element, self._words(cell), " ", class_=_look(c)) for c, cell in pairs)
-            )
+        whole = sum(column.share for column in grid.columns)
+        titles = [
+            tag("th", each.title, " ", class_=_look(each), width=f"{each.share / whole:.0%}")
+            for each in grid.columns
+        ]
 
-        head = tag("thead", line("th", [column.title for column in grid.columns]))
-        body = tag("tbody", (line("td", cells) for cells in grid.cells))
+        def line(cells: Sequence[Words]) -> Markup:
+            pairs = zip(cells, map(_look, grid.columns), strict=True)
+            return tag("tr", (tag("td", self._words(c), " ", class_=look) for c, look in pairs))
+
+        head, body = tag("thead", tag("tr", titles)), tag("tbody", map(line, grid.cells))
         return tag("table", head, body, **(_PLAIN_FRAME if self.plain else {}))
 
     def _words(self, words: Words) -> Content:

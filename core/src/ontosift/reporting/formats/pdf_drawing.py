@@ -11,7 +11,7 @@ class DrawingFlowable(Flowable):  # type: ignore[misc]
     def __init__(self, drawing: Drawing, most_width: float, most_height: float) -> None:
         super().__init__()
         self._drawing = drawing
-        self._scale = min(0.9, most_width / drawing.width, most_height / drawing.height)
+        self._scale = min(0.75, most_width / drawing.width, most_height / drawing.height)
         self.width, self.height = self._scale * drawing.width, self._scale * drawing.height
 
     def draw(self) -> None:

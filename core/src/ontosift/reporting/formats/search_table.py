@@ -3,6 +3,7 @@
 import msgspec
 
 from ontosift.reporting.content import Grid, GridColumn, Searchable
+from ontosift.reporting.findings import numbered_genes
 from ontosift.reporting.formats.markup import Content, Markup, tag
 from ontosift.reporting.wording import term_url
 
@@ -10,19 +11,15 @@ PLAIN_ROWS = 300
 
 
 def search_table(table: Searchable) -> Content:
-    number_of: dict[tuple[str, str], int] = {}
-    members = [
-        [
-            number_of.setdefault(gene, len(number_of))
-            for gene in zip(row.symbols, row.genes, strict=True)
-        ]
-        for row in table.rows
-    ]
+    genes, members = numbered_genes(table.rows)
+    symbol_of: dict[str, str] = {}
+    for row in table.rows:
+        symbol_of.update(zip(row.genes, row.symbols, strict=False))
     data = {
         "columns": [column._asdict() for column in table.columns],
         "significant": [row.significant for row in table.rows],
         "links": {row.term: term_url(row.term) for row in table.rows},
-        "genes": list(number_of),
+        "genes": [(symbol_of.get(gene, gene), gene) for gene in genes],
         "members": members,
     }
     controls = (

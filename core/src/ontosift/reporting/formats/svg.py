@@ -25,7 +25,7 @@ def _element(shape: Shape) -> Markup:
                 text,
                 x=x,
                 y=y + shape.drop,
-                font_size=1.08 * size,  # these fonts are narrower than the one that was measured
+                font_size=size,
                 font_weight="bold" if bold else None,
                 fill=None if colour == INK else colour,
                 text_anchor=_ANCHORS[align],

@@ -7,7 +7,7 @@ from ontosift.reporting import wording
 from ontosift.reporting.findings import Theme, find_findings, find_themes
 from ontosift.results.model import Results
 
-_MOST_THEMES, _MOST_ANSWERS = 15, 8
+_MOST_THEMES, _MOST_ANSWERS, _NAMED_GENES = 12, 8, 6
 
 
 def summarise(results: Results, width: int = 100) -> str:
@@ -21,10 +21,12 @@ def summarise(results: Results, width: int = 100) -> str:
         themes = find_themes(sure)
         count = wording.counted(len(sure), "finding") if sure else "no finding"
         count += f" in {wording.counted(len(themes), 'theme')}" * (len(themes) < len(sure))
+        if related := sum(len(each.related) for each in sure if each.lead.unexplained is not None):
+            count += f", with {wording.counted(related, 'related term')}"
         lines += ["", f"{wording.shortened(f'{study} ({method})', 50)}: {count}"]
         possible = [Theme([finding]) for finding in findings if not finding.significant]
         shown = (themes + possible)[: max(3, _MOST_THEMES // len(answers))]
-        lines += _table(shown, width) if shown else []
+        lines += _table(shown, width, with_genes=len(answers) <= 2) if shown else []
         if len(themes) > len(shown):
             lines.append(f"  ... and {len(themes) - len(shown):,} more")
         if len(themes) < len(shown):
@@ -34,7 +36,7 @@ def summarise(results: Results, width: int = 100) -> str:
     return "\n".join(lines or ["", "No finding."])
 
 
-def _table(themes: Sequence[Theme], width: int) -> list[str]:
+def _table(themes: Sequence[Theme], width: int, with_genes: bool) -> list[str]:
     rows = [theme.lead for theme in themes]
     cells = [
         [
@@ -59,8 +61,15 @@ def _table(themes: Sequence[Theme], width: int) -> list[str]:
     widths[0] = 1
     widths[2] = min(widths[2], max(20, width - 10 - (sum(widths) - widths[2])))
     lines = []
-    for mark, term, name, *counts in cells:
+    for (mark, term, name, *counts), genes in zip(
+        cells, [(), *(row.symbols for row in rows)], strict=True
+    ):
         words = [term.ljust(widths[1]), wording.shortened(name, widths[2]).ljust(widths[2])]
         words += map(str.rjust, counts, widths[3:])
         lines.append(f"{mark:1} {'  '.join(words)}".rstrip())
+        if with_genes and genes:
+            names = wording.shortened(
+                wording.first_of(genes, _NAMED_GENES), max(20, width - widths[1] - 6)
+            )
+            lines.append(" " * (widths[1] + 6) + names)
     return lines

@@ -115,7 +115,7 @@ def _overview(run: ReportedRun, comparison: Comparison | None) -> Iterator[Block
             f"{some} {len(cells)} lists {'has' if found < 2 else 'have'} findings.", "lead"
         )
     columns = [
-        GridColumn("List", min(3, 0.4 + max(map(len, labels)) / 10)),
+        GridColumn("List", min(4, 0.4 + max(map(len, labels)) / 8)),
         GridColumn("Its best themes", 7),
         GridColumn("Genes", 0.8, True),
         GridColumn("Findings", 1, True),
@@ -226,11 +226,11 @@ def _how_to_read(answer: StudyAnswer) -> Paragraph:
             "The smaller the adjusted p-value, the harder it is to put the term down to chance."
         )
     if row.unexplained is not None:
-        sentences.append(
-            "It is that of the plain test, while a finding is chosen on all the evidence: one "
-            "marked “by ranking” stands out only when genes that miss the cutoff count too. "
-            "A related term is enriched through the genes of its finding."
-        )
+        sentences.append("It is that of the plain test, so it does not decide the order.")
+        sentences.append("A related term is enriched through the genes of its finding.")
+    answers = answer.run.answers(FEW_STUDIES)
+    if any(each.rests_on_ranking(theme.lead) for each in answers for theme in each.themes):
+        sentences.append("A finding “by ranking” needs the genes that just miss the cutoff.")
     return Paragraph([Span("How to read this. ", "strong"), " ".join(sentences)], "help")
 
 

@@ -18,7 +18,7 @@ from ontosift.reporting.content import (
 )
 from ontosift.reporting.drawing.matrix import comparison_plot, effect_colours
 from ontosift.reporting.run import ReportedRun
-from ontosift.reporting.wording import counted, distinct_labels, first_of, listed, p_value
+from ontosift.reporting.wording import counted, distinct_labels, first_of, listed, p_value, some_of
 
 _PLOTTED_TERMS, _PLOTTED_FOR_FEW = 50, 24
 _SHARED_GROUPS, _NAMED_TERMS = 12, 4
@@ -44,7 +44,7 @@ def _blocks(run: ReportedRun, comparison: Comparison) -> Iterator[Block]:
     )
     terms = comparison.clustered_terms(_PLOTTED_TERMS if len(studies) > 3 else _PLOTTED_FOR_FEW)
     caption = (
-        f"The best {counted(len(terms), 'finding')}, each tested in every list, whether or not it "
+        f"{some_of(len(terms), count, 'finding')}, each tested in every list, whether or not it "
         "is a finding there. Similar lists stand together, and each term with the list in which "
         "it is strongest. The p-values are those of the plain test, not adjusted."
     )
@@ -90,5 +90,9 @@ def _groups(groups: list[tuple[str, list[str]]]) -> Grid:
 def _cell(comparison: Comparison, cell: Cell | None) -> Words:
     if cell is None:
         return "?"
-    tint = effect_colours(comparison).of(0.75 * cell.effect) if comparison.is_enriched(cell) else ""
+    tint = (
+        effect_colours(comparison).of(min(cell.effect, 0.7 * comparison.strong_effect))
+        if comparison.is_enriched(cell)
+        else ""
+    )
     return Span(cell.amount, "strong" if cell.is_finding else "", hint=cell.description, tint=tint)

@@ -14,7 +14,7 @@ from ontosift.reporting.drawing.termmap import Island, term_map
 from ontosift.reporting.findings import group_rows
 from ontosift.reporting.run import FEW_STUDIES, ReportedRun, StudyAnswer
 from ontosift.reporting.subgraph import Hierarchy
-from ontosift.reporting.wording import counted, namespace_title
+from ontosift.reporting.wording import counted, namespace_title, some_of
 from ontosift.results.columns import ResultRow
 
 _STUDIES_WITH_OWN_GRAPHS = 2
@@ -46,7 +46,7 @@ def _plots(answer: StudyAnswer) -> Iterator[Plot]:
     leads = [finding.lead for finding in answer.findings]
     rows = _best_of_namespaces(leads, _PLOTTED_FINDINGS)
     caption = (
-        f"{_some(len(rows), len(leads), 'finding')}. The dashed line is what chance would give."
+        f"{some_of(len(rows), len(leads), 'finding')}. The dashed line is what chance would give."
     )
     yield Plot(
         figure_name("dotplot", own),
@@ -62,13 +62,13 @@ def _plots(answer: StudyAnswer) -> Iterator[Plot]:
         if theme.lead in best
     ]
     unexplained = [row for row in answer.rows if row.unexplained]
-    called = len(leads) + sum(len(theme.related) for theme in answer.themes) + len(unexplained)
+    called = len(leads) + sum(len(theme.related) for theme in answer.themes)
     if called > 3 and leads[0].genes:
         caption = (
             f"{called:,} terms come down to {counted(len(answer.themes), 'theme')}"
             f"{f'; here are the best {len(islands)}' * (len(islands) < len(answer.themes))}. "
-            "Each dot is a term, and a framed one a finding. Lines join terms with much the "
-            "same genes."
+            "Each dot is a term (60 a theme at most), and a framed one a finding. Lines join "
+            "terms with much the same genes."
         )
         islands += [Island("unexplained", unexplained, is_theme=False)] * bool(unexplained)
         yield Plot(
@@ -81,7 +81,7 @@ def _plots(answer: StudyAnswer) -> Iterator[Plot]:
     if answer.ranked and len(answer.term_places(leads[0])):
         rows = _best_of_namespaces(leads, _BARCODES)
         caption = (
-            f"{_some(len(rows), len(leads), 'finding')}. Each stroke is a gene of the term; "
+            f"{some_of(len(rows), len(leads), 'finding')}. Each stroke is a gene of the term; "
             "the bars count them, and the dashed line is what chance would give."
         )
         yield Plot(
@@ -90,10 +90,6 @@ def _plots(answer: StudyAnswer) -> Iterator[Plot]:
             caption,
             partial(barcodes, answer, rows),
         )
-
-
-def _some(shown: int, whole: int, noun: str) -> str:
-    return f"The best {shown} of {whole:,} {noun}s" if shown < whole else f"Every {noun}"
 
 
 def _best_of_namespaces(rows: Sequence[ResultRow], most: int) -> list[ResultRow]:
@@ -145,7 +141,7 @@ def _graphs(run: ReportedRun, comparison: Comparison | None) -> Iterator[tuple[s
             top = leads[:_GRAPH_FINDINGS]
             own_rows = [row for row in rows if row.namespace == namespace]
             scored = {row.term: row for row in [*sorted(own_rows, key=lambda row: row.score), *top]}
-            caption = f"{_some(len(top), len(leads), 'finding')}."
+            caption = f"{some_of(len(top), len(leads), 'finding')}."
             caption += " Other terms have the colour of their best score in any list." * (not study)
             draw = partial(graph_plot, hierarchy, top, scored)
             title = f"{study}: " * bool(own) + namespace_title(namespace)

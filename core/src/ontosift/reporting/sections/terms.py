@@ -84,7 +84,9 @@ def _rows_that_fit(run: ReportedRun) -> list[ResultRow]:
 def _search_columns(rows: Sequence[ResultRow]) -> Iterator[SearchColumn]:
     for title, field in (("List", "study"), ("Method", "method"), ("Namespace", "namespace")):
         if len(set(texts := [getattr(row, field) for row in rows])) > 1:
-            yield SearchColumn(title, texts, role="choice")
+            names = list(dict.fromkeys(texts))
+            label = dict(zip(names, wording.distinct_labels(names, 40), strict=True))
+            yield SearchColumn(title, [label[text] for text in texts], role="choice")
     if any(row.term != row.label or wording.term_url(row.term) for row in rows):
         yield SearchColumn("Term", [row.term for row in rows], role="term")
     yield SearchColumn("Name", [row.label for row in rows], role="name")
