@@ -257,6 +257,11 @@ def test_a_gff3_annotates_the_genes_of_its_features():
     assert genes_of(index, "Alpha", "7157", "t2", "p2") == ["a"] * 4
 
 
+def test_a_spreadsheet_may_have_saved_a_gff3():
+    rows = (",".join(f'"{cell}"' for cell in line.split("\t")) for line in GFF3.splitlines())
+    assert pairs(prepared("\n".join(rows))) == EXPECTED
+
+
 def test_a_gff3_as_an_id_map_merges_isoforms():
     index = prepared(f"t1\t{ONE}\np2\t{TWO}\nb\t{TWO}\n", id_map=write("m", GFF3))
     assert pairs(index) == EXPECTED

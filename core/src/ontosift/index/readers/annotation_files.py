@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from operator import itemgetter
 
 from ontosift.base import limits
 from ontosift.base.errors import DataError, UsageError
@@ -57,24 +58,26 @@ class AnnotationReader:
                 f"are {named('ontology')} and {named('annotations')} swapped?"
             )
         for place in [] if any(self._columns) else filled[:5]:  # a title may come first
-            cells, rest = opening[place].split("\t"), islice(lines, place, None)
-            if kind := format_of(cells):
+            if kind := _format_of(opening[place].split("\t")):
                 dated = _DATED.search("\n".join(opening[:place]))
-                rows = self._fixed_rows(kind, enumerate(rest, place + 1), path)
-                return self._add(rows, kind, path, dated[1] if dated else "")
-            if kind := feature_format(cells):
-                return self._read_features(list(read_features(rest, kind)), kind, path)
-            if is_gpi(cells):
-                return self.id_maps.append(from_gpi(lines, path))
+                numbered = enumerate(islice(lines, place, None), place + 1)
+                return self._read_fixed(kind, numbered, path, dated[1] if dated else "")
         return self._read_table(text_table(lines, path, limits.ANNOTATION_ROWS), path)
 
-    def _fixed_rows(
-        self, kind: str, lines: Iterator[tuple[int, str]], path: StrPath
-    ) -> Iterator[Annotation]:
-        if kind in ("GPAD", "TAIR"):
-            return (gpad_rows if kind == "GPAD" else tair_rows)(lines, path)
-        read = gaf_rows if kind == "GAF" else gene2go_rows
-        return read(lines, self.annotations, self._taxa, path)
+    def _read_fixed(
+        self, kind: str, lines: Iterator[tuple[int, str]], path: StrPath, release: str = ""
+    ) -> None:
+        if kind == "GPI":
+            self.id_maps.append(from_gpi(lines, path))
+        elif kind in ("GFF3", "GTF"):
+            self._read_features(list(read_features(map(itemgetter(1), lines), kind)), kind, path)
+        elif kind in ("GPAD", "TAIR"):
+            self._add(
+                (gpad_rows if kind == "GPAD" else tair_rows)(lines, path), kind, path, release
+            )
+        else:
+            read = gaf_rows if kind == "GAF" else gene2go_rows
+            self._add(read(lines, self.annotations, self._taxa, path), kind, path, release)
 
     def _read_features(self, features: Sequence[Feature], kind: str, path: StrPath) -> None:
         for each in features:
@@ -84,12 +87,12 @@ class AnnotationReader:
         self.id_maps.append(from_features(features, kind, path))
 
     def _read_table(self, table: Table, path: StrPath) -> None:
-        kind = next(filter(None, (format_of(cells) for _, cells in table.head[:60])), None)
+        kind = next(filter(None, (_format_of(cells) for _, cells in table.head[:60])), None)
         if kind and not any(self._columns):
             # A spreadsheet saved it. Read as a plain table, it would lose its NOT qualifiers.
-            rows = (row for row in table.rows() if format_of(row[1]))
+            rows = (row for row in table.rows() if _format_of(row[1]))
             lines = ((number, "\t".join(cells) + "\t" * 15) for number, cells in rows)
-            return self._add(self._fixed_rows(kind, lines, path), kind, path)
+            return self._read_fixed(kind, lines, path)
         if self._holds_sets(table):
             return self._read_sets(table, path)
         found = term_table_rows(table, self.annotations, self._finder, *self._columns)
@@ -136,6 +139,10 @@ class AnnotationReader:
 
     def _has_terms(self, table: Table) -> bool:
         return any(self._finder.find("\t".join(cells)) for _, cells in table.head)
+
+
+def _format_of(cells: Sequence[str]) -> str | None:
+    return format_of(cells) or feature_format(cells) or ("GPI" if is_gpi(cells) else None)
 
 
 def _is_gmt(rows: Sequence[list[str]], finder: TermFinder) -> bool:

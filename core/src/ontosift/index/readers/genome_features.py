@@ -26,7 +26,7 @@ class Feature(NamedTuple):
 
 def feature_format(cells: Sequence[str]) -> str | None:
     """The format that a row has, if it is one of the two."""
-    if len(cells) < 9 or not (cells[3] + cells[4]).isdecimal() or cells[6] not in "+-.?":
+    if len(cells) < 9 or not cells[3][:1].isdecimal() or cells[6] not in ("+", "-", ".", "?"):
         return None
     return "GTF" if 'gene_id "' in cells[8] else "GFF3" if "=" in cells[8] else None
 

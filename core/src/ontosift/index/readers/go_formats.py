@@ -120,7 +120,7 @@ def tair_rows(lines: Iterable[tuple[int, str]], path: StrPath) -> Iterator[Annot
         cells = line.split("\t")
         if len(cells) < _TAIR_COLUMNS or line[0] == "!":
             _check_is_remark(line, number, "TAIR file", _TAIR_COLUMNS, path)
-        else:
+        elif cells[5]:
             yield cells[0].strip(' "'), cells[5], cells[9], cells[3]
 
 

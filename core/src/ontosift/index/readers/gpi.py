@@ -24,22 +24,19 @@ def is_gpi(cells: Sequence[str]) -> bool:
     return any(_TAXON.fullmatch(cell.strip('" ')) for cell in cells[5:7])
 
 
-def read_gpi(lines: Iterable[str], path: StrPath) -> Iterator[GpiEntry]:
-    database = ""
-    for number, line in enumerate(lines, 1):
+def read_gpi(lines: Iterable[tuple[int, str]], path: StrPath) -> Iterator[GpiEntry]:
+    for number, line in lines:
         cells = [cell.strip(' "') for cell in line.split("\t")]
-        if cells[0].startswith("!namespace:"):
-            database = cells[0].partition(":")[2].strip()
         if not any(cells) or cells[0].startswith("!"):
             continue
         if not is_gpi(cells):
             raise DataError(f"{path}, line {number}: not a GPI row; is the file truncated?")
         if not _TAXON.fullmatch(cells[5]):  # 1.2 has the database in a column of its own
-            own, cells = cells[:2], cells[1:]
-        else:  # 2.0 has it in the id, and 1.1 in the header
-            own = [database, cells[0]] if database else cells[0].partition(":")[::2]  # type: ignore[assignment]
-        is_2 = own[1] != cells[0]
-        entry = Entry(own[0], own[1] or cells[0], cells[1], cells[3], cells[4])
+            database, accession = cells.pop(0), cells[0]
+        else:  # 2.0 has it in the id, and 1.1 not at all
+            database, _, accession = cells[0].partition(":")
+        is_2 = accession not in ("", cells[0])
+        entry = Entry(database, accession or cells[0], cells[1], cells[3], cells[4])
         links = [cell_at(cells, column) for column in ((7, 6) if is_2 else (6,))]
         parents = [local_id(link) for link in links if link and "|" not in link]
         parent = next((each for each in parents if each != entry.id), "")

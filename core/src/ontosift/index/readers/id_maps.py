@@ -92,7 +92,7 @@ def read_id_map(path: StrPath, taxa: Collection[str] = ()) -> IdMap:
             lines = chain(opening, rest)
             cells = next((x.split("\t") for x in opening if x.strip() and x[0] not in "!#"), [])
             if is_gpi(cells):
-                id_map = from_gpi(lines, path)
+                id_map = from_gpi(enumerate(lines, 1), path)
             elif kind := feature_format(cells):
                 id_map = from_features(read_features(lines, kind), kind, path)
             elif _is_gene_info(opening, cells):
@@ -108,7 +108,7 @@ def read_id_map(path: StrPath, taxa: Collection[str] = ()) -> IdMap:
     return id_map
 
 
-def from_gpi(lines: Iterable[str], path: StrPath) -> IdMap:
+def from_gpi(lines: Iterable[tuple[int, str]], path: StrPath) -> IdMap:
     id_map, entries = IdMap("GPI", path), list(read_gpi(lines, path))
     for (entry, xrefs, parent), gene in zip(entries, genes_of_entries(entries), strict=True):
         id_map.entries[entry.id] = entry
