@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from ontosift.results.kernels.text import LONGEST_NUMBER
 from ontosift.results.model import ListColumn, Results, TextColumn
-from ontosift.results.writing import format_rows
+from ontosift.results.writing import RowFormatter
 
 
 def written(row_count, **columns):
-    text = bytes(format_rows(Results(row_count, {"study": "x", **columns}))).decode()
+    text = bytes(RowFormatter().format(Results(row_count, {"study": "x", **columns}))).decode()
     return [line.split("\t")[1:] for line in text.split("\n")[:-1]]
 
 

@@ -2,9 +2,9 @@
 
 import platform
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
+from functools import partial
 from typing import IO
 
 import numba
@@ -13,26 +13,24 @@ import numpy as np
 from ontosift import __version__
 from ontosift.base.progress import progress_bar
 from ontosift.base.workers import map_in_order
+from ontosift.enrichment.chunks import OutputMaker, chunks_of
 from ontosift.enrichment.engine import Analysis, ListScorer
 from ontosift.enrichment.request import Request
 from ontosift.enrichment.totals import Totals
 from ontosift.files.opening import check_exists, describe_file
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.subsets import subset_mask
-from ontosift.results.columns import BRIEF_COLUMNS
 from ontosift.results.details import numberings_of
 from ontosift.results.mapping import MAPPING_HEADER, format_mapping
 from ontosift.results.model import Results
 from ontosift.results.options import ResultStreams
-from ontosift.results.outcome import Outcome
 from ontosift.results.record import (
     RECORD_FORMAT,
     MethodRecord,
     RecordWriter,
     RunRecord,
-    StudyRecord,
 )
-from ontosift.results.writing import format_header, format_rows
+from ontosift.results.writing import format_header
 from ontosift.scoring.plugins import method_owner
 from ontosift.scoring.ranking import correction_for
 from ontosift.studies.background import Background, split_by_rnas
@@ -41,7 +39,6 @@ from ontosift.studies.gene_lists import BackgroundIds, GeneList, Reading
 from ontosift.studies.options import StudyInputs
 from ontosift.studies.reading import read_studies
 
-_LARGEST_CHUNK = 32
 _NO_STREAMS = ResultStreams()
 
 
@@ -73,28 +70,26 @@ class Enrichment:
         reading, groups = self.read(request.inputs)
         record, totals = self._new_record(request, reading), Totals(self.index)
         writer = RecordWriter(streams.record, record, keep_studies=keep == np.inf)
-        columns = request.columns
-        _write(streams.table, [format_header(columns)])
-        _write(streams.mapping, [MAPPING_HEADER])
+        columns, threads = request.columns, request.run.threads
+        direct = streams.table if threads == 1 else None
+        maker = OutputMaker(columns, keep, bool(streams.table), bool(streams.mapping), direct)
+        _write(streams.table, format_header(columns))
+        _write(streams.mapping, MAPPING_HEADER)
         kept: list[Results] = []
         with progress_bar("Scoring", "lists") as advance:
             for number, (lists, scorer) in enumerate(groups):
                 analysis = scorer.analysis
                 record.backgrounds.append(analysis.describe())
                 totals.warn(analysis.notes)
-                work = _ChunkWork(
-                    scorer, number, columns, keep, bool(streams.table), bool(streams.mapping)
-                )
-                admitted = map(totals.admit, lists)
-                chunks = _chunks(admitted, totals.counts["studies"], request.run.threads)
-                for chunk in map_in_order(work, chunks, request.run.threads):
-                    _write(streams.table, chunk.rows)
-                    _write(streams.mapping, chunk.mappings)
-                    kept += chunk.kept
-                    for study, warnings in chunk.studies:
+                chunks = chunks_of(map(totals.admit, lists), totals.counts["studies"], threads)
+                for output in map_in_order(partial(maker.make, scorer, number), chunks, threads):
+                    _write(streams.table, output.rows)
+                    _write(streams.mapping, output.mappings)
+                    kept += output.kept
+                    for study, warnings in output.studies:
                         writer.add_study(study)
                         totals.add(study, warnings)
-                    advance(len(chunk.studies))
+                    advance(len(output.studies))
                 if streams.mapping and (own := analysis.background.own_ids()):
                     name = f"(background {number + 1})" if number else "(background)"
                     streams.mapping.write(format_mapping(name, own, analysis.background.index))
@@ -171,60 +166,6 @@ class Enrichment:
         )
 
 
-def _write(stream: IO[bytes] | None, parts: Iterable[bytes]) -> None:
+def _write(stream: IO[bytes] | None, text: bytes) -> None:
     if stream:
-        stream.writelines(parts)
-
-
-def _chunks(
-    gene_lists: Iterator[GeneList], first: int, threads: int
-) -> Iterator[tuple[int, list[GeneList]]]:
-    """A few lists at a time, with the first one's number in the run."""
-    # Chunks start small, so that even a few slow lists are shared between workers.
-    done = 0
-    while chunk := list(islice(gene_lists, min(_LARGEST_CHUNK, 1 + done // (8 * threads)))):
-        yield first + done, chunk
-        done += len(chunk)
-
-
-@dataclass
-class _Chunk:
-    """What comes back from a worker: a few lists' output, ready to write."""
-
-    rows: list[bytes] = field(default_factory=list)
-    mappings: list[bytes] = field(default_factory=list)
-    kept: list[Results] = field(default_factory=list)
-    studies: list[tuple[StudyRecord, list[str]]] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class _ChunkWork:
-    scorer: ListScorer
-    background_number: int
-    columns: Sequence[str]
-    keep: float
-    with_rows: bool
-    with_mappings: bool
-
-    def __call__(self, numbered: tuple[int, Sequence[GeneList]]) -> _Chunk:
-        chunk, (first, gene_lists) = _Chunk(), numbered
-        for number, outcome in enumerate(self.scorer.score(gene_lists), first):
-            parts = list(outcome.results(self.columns))
-            if self.with_rows:
-                chunk.rows.append(b"".join(map(format_rows, parts)))
-            if number < self.keep:
-                chunk.kept.append(Results.joined(self.columns, parts))
-            if self.with_mappings:
-                index = outcome.background.index
-                chunk.mappings.append(format_mapping(outcome.name, outcome.genes, index))
-            study = outcome.describe(number, self.background_number, self.columns == BRIEF_COLUMNS)
-            chunk.studies.append((study, list(_warnings(outcome))))
-        return chunk
-
-
-def _warnings(outcome: Outcome) -> Iterator[str]:
-    if all(answer.ranking is None for answer in outcome.answers):
-        yield f"{outcome.name} has no gene that can be tested."
-    for answer in outcome.answers:
-        for warning in answer.warnings:
-            yield f"{outcome.name}, {answer.method}, {answer.study.universe.namespace}: {warning}"
+        stream.write(text)

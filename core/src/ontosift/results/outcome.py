@@ -99,12 +99,17 @@ class Outcome:
         universe, genes = study.universe, study.genes
         places = self.genes.position.take(universe.index_genes.take(genes))
         rows = Rows(*names_by_term(universe.gene_terms, genes, places, ranking.terms, study.hits))
-        return ListColumn(rows, self._list_texts[0]), ListColumn(rows, self._list_texts[1])
+        spelled, symbols = ListColumn(rows, self._list_texts[0]), self._list_texts[1]
+        return spelled, ListColumn(rows, symbols) if symbols else spelled
 
     @cached_property
-    def _list_texts(self) -> tuple[Texts, Texts]:
+    def _list_texts(self) -> tuple[Texts, Texts | None]:
+        """The list's ids, and their symbols unless they are the ids."""
         match = self.genes.match
-        return Texts(match.ids), Texts(self._symbols(match.genes))
+        symbols = self._symbols(match.genes)
+        for place in (match.genes < 0).nonzero()[0].tolist():
+            symbols[place] = match.ids[place]
+        return Texts(match.ids), None if symbols == match.ids else Texts(symbols)
 
     def _any(self, universe: Universe, genes: Rows) -> tuple[ListColumn, ListColumn]:
         """Genes of the universe, by the user's id if there is one, and by their symbols."""
@@ -191,15 +196,15 @@ def _test_columns(universe: Universe, ranking: Ranking) -> dict[str, Column]:
 
 
 def _count_columns(
-    study: Study, ranking: Ranking, hits: Ints, size: Floats | int
+    study: Study, ranking: Ranking, hits: Ints, size: Floats | float
 ) -> dict[str, Column]:
     universe = study.universe
     sizes = universe.term_sizes.take(ranking.terms)
-    size = np.where(size, size, np.nan)
+    size = float(size or np.nan) if isinstance(size, int | float) else np.where(size, size, np.nan)
     return {
         "hits": hits,
         "term_size": sizes,
-        "study_size": np.broadcast_to(size, len(hits)),
+        "study_size": size,
         "background_size": float(universe.gene_count),
         "fold_enrichment": hits * (universe.gene_count / size) / sizes,
     }

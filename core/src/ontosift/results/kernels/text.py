@@ -2,8 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +15,11 @@ Words = NDArray[np.uint64]
 
 SLACK = 16  # text is copied this many bytes at a time, so every buffer has that much to spare
 LONGEST_NUMBER = 16
-NUMBER, TEXT, LIST = range(3)
+NUMBER, TEXT, LIST, SAME_LIST = range(4)
 
 _TAB, _NEWLINE, _COMMA, _SPACE, _MINUS, _PLUS, _POINT, _ZERO, _E = b"\t\n, -+.0e"
 _POWERS_OF_TEN = np.array([float(f"1e{power}") for power in range(-308, 309)])
-_TEN = np.uint32(10)
+_ONE, _TEN = np.uint64(1), np.uint32(10)
 
 
 def quoted(cell: str) -> str:
@@ -42,20 +40,9 @@ class Texts:
     def take(self, codes: Ints) -> list[str]:
         return list(map(self.values.__getitem__, codes.tolist()))
 
-    @cached_property
-    def packed(self) -> "PackedTexts":
-        joined = "\n".join(map(quoted, self.values)) if self.has_quotes else self._joined
-        data = np.frombuffer(f"\n{joined}\n".encode(errors="replace"), np.uint8)
-        start = (data == _NEWLINE).nonzero()[0] + 1
-        return PackedTexts(data, start, int((start[1:] - start[:-1]).max()))
-
-
-class PackedTexts(NamedTuple):
-    """Text i is the bytes from `start[i]` to the line's end, which is at `start[i + 1] - 1`."""
-
-    data: Bytes
-    start: Offsets
-    longest: int
+    def lines(self) -> str:
+        """As they are written, one on each line."""
+        return "\n".join(map(quoted, self.values)) if self.has_quotes else self._joined
 
 
 def as_words(buffer: Bytes) -> Words:
@@ -89,42 +76,42 @@ def names_by_term(
     return start, items[:spare]
 
 
-class CellSources(NamedTuple):
-    """What the cells of all columns point into, end to end, with each column's place in it."""
-
-    kind: Ints  # NUMBER, TEXT or LIST
-    words: Words
-    text_start: Offsets
-    first_text: Offsets
-    first_byte: Offsets
-    list_items: Ints
-    first_item: Offsets
-
-
 @kernel
-def write_rows(cells: Floats, sources: CellSources, out: Bytes, out_words: Words) -> int:
+def write_rows(
+    plan: Offsets,
+    cells: Floats,
+    start: Offsets,
+    words: Words,
+    items: Ints,
+    out: Bytes,
+    out_words: Words,
+) -> int:
     """Write a line for each row, and return the number of bytes.
 
+    `plan[column]` is the column's kind, its first text in `start` and its first item in `items`.
     `cells[column, row]` is a number, the number of a text, or where the row's list ends.
     """
-    words, start, items = sources.words, sources.text_start, sources.list_items
-    end = 0
+    end = list_start = list_end = len(out) - len(out)  # a literal 0 would compile the callees twice
     for row in range(cells.shape[1]):
-        for column in range(len(sources.kind)):
-            value, kind = cells[column, row], sources.kind[column]
-            first_text, first_byte = sources.first_text[column], sources.first_byte[column]
-            if kind == TEXT:
-                end = _copy(start, words, first_text + int(value), first_byte, out_words, end)
+        for column in range(len(plan)):
+            value, kind, first_text = cells[column, row], plan[column, 0], plan[column, 1]
+            if kind == NUMBER:
+                if not math.isnan(value):
+                    end = _write_number(value, out, end)
+            elif kind == TEXT:
+                text = np.uint64(first_text + int(value))
+                end = _copy(words, start[text], start[text + _ONE] - 1, out_words, end)
             elif kind == LIST:
                 low, high = int(cells[column, row - 1]) if row else 0, int(value)
-                for i in range(sources.first_item[column] + low, sources.first_item[column] + high):
-                    text = first_text + items[np.uint64(i)]
-                    end = _copy(start, words, text, first_byte, out_words, end)
+                list_start = end
+                for i in range(plan[column, 2] + low, plan[column, 2] + high):
+                    text = np.uint64(first_text + items[np.uint64(i)])
+                    end = _copy(words, start[text], start[text + _ONE] - 1, out_words, end)
                     out[np.uint64(end)], out[np.uint64(end + 1)] = _COMMA, _SPACE
                     end += 2
-                end -= 2 * (low < high)
-            elif not math.isnan(value):
-                end = _write_number(value, out, end)
+                end = list_end = end - 2 * (low < high)
+            else:
+                end = _copy(out_words, list_start, list_end, out_words, end)
             out[np.uint64(end)] = _TAB
             end += 1
         out[end - 1] = _NEWLINE
@@ -132,16 +119,14 @@ def write_rows(cells: Floats, sources: CellSources, out: Bytes, out_words: Words
 
 
 @kernel
-def _copy(start: Offsets, words: Words, text: int, shift: int, out_words: Words, end: int) -> int:
-    length: int = start[np.uint64(text + 1)] - start[np.uint64(text)] - 1
-    first = start[np.uint64(text)] + shift
+def _copy(words: Words, first: int, last: int, out_words: Words, end: int) -> int:
     done = 0
     while True:
         out_words[np.uint64(end + done)] = words[np.uint64(first + done)]
         out_words[np.uint64(end + done + 8)] = words[np.uint64(first + done + 8)]
         done += SLACK
-        if done >= length:
-            return end + length
+        if done >= last - first:
+            return end + last - first
 
 
 @kernel
