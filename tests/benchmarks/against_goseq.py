@@ -9,10 +9,9 @@ import numpy as np
 import pandas as pd
 
 import ontosift
-from ontosift_methods.goseq.wallenius import wallenius_each
 
 TABLES = ["li2008_prostate_androgen", "airway_dex"]
-TRUSTED = 1e-7  # R takes its tail from a sum that has an absolute error
+TRUSTED = 1e-4  # R's tails are off by up to about 1e-6
 
 
 def in_r(universe, chosen, covariate):
@@ -38,23 +37,21 @@ def compare(index, table, covariate):
     genes = list(universe.gene_ids)
     chosen, values = (table["padj"][genes] < 0.05).to_numpy(), covariate[genes].to_numpy(float)
     study = ontosift.Study(universe, chosen, covariates={"bias": values})
-    ours = ontosift.make_method("goseq").prepare(universe).score(study, None).log_p
+    scorer = ontosift.make_method("goseq").prepare(universe)
+    ours = scorer.score(study, None).log_p
     chances, theirs = in_r(universe, chosen, values)
-
-    sizes, others = universe.term_sizes, universe.gene_count - universe.term_sizes
-    inside = np.add.reduceat(chances[universe.term_genes.items], universe.term_genes.start[:-1])
-    odds = inside * others / np.maximum(sizes * (chances.sum() - inside), 1e-300) + (others == 0)
-    with_their_fit = wallenius_each(study.hits, sizes, study.size, odds, universe.log_factorial)
     kept = theirs > TRUSTED
-    gaps = [abs(each[kept] - np.log(theirs[kept])) / np.log(10) for each in (with_their_fit, ours)]
+    gap, same_fit, fisher = (
+        abs(log_p[kept] / np.log(10) - np.log10(theirs[kept]))
+        for log_p in (ours, scorer.score_with(study, chances).log_p, study.log_p)
+    )
     return {
         "terms": kept.sum(),
-        "largest gap in log10 p, with R's fit": gaps[0].max(),
-        "with ours: median": np.median(gaps[1]),
-        "99th percentile": np.percentile(gaps[1], 99),
-        "largest": gaps[1].max(),
-        "Fisher's 99th percentile": np.percentile(abs(study.log_p[kept] - np.log(theirs[kept])), 99)
-        / np.log(10),
+        "gap in log10 p: median": np.median(gap),
+        "99th percentile": np.percentile(gap, 99),
+        "largest": gap.max(),
+        "largest, given R's fit": same_fit.max(),
+        "largest, for Fisher's test": fisher.max(),
         "shared of the first 100": len(set(ours.argsort()[:100]) & set(theirs.argsort()[:100])),
     }
 
@@ -70,9 +67,9 @@ def main():
     rows = {}
     for name in TABLES:
         table = pd.read_csv(data / "real" / "tables" / f"{name}.tsv.gz", sep="\t", index_col="gene")
-        rows[name, "length"] = compare(index, table, lengths.iloc[:, 0])
+        rows[name, "length"] = compare(index, table, lengths["tx_length"])
         rows[name, "expression"] = compare(index, table, np.log1p(table["baseMean"]))
-    print(pd.DataFrame(rows).to_string(float_format="{:.3g}".format))
+    print(pd.DataFrame(rows).round(4).to_string(float_format="{:.4g}".format))
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ class GseaScorer:
         values = study.signed[order]
         two_sided = bool(study.direction) or ((values > 0).any() and (values < 0).any())
         strengths, warnings = (abs(values), []) if two_sided else _one_sided_strengths(values)
-        ranked = _ranked(values, strengths, self.power)
+        ranked = ranked_genes(values, strengths, self.power)
         sets = self._empty_sets(study.signed)
         es, leading = enrichment_scores(
             self.universe.gene_terms, order, ranked, sets, bool(two_sided)
@@ -64,7 +64,7 @@ def _one_sided_strengths(values: Floats) -> tuple[Floats, list[str]]:
     return np.ones(len(values)), ["gsea weighs all genes alike, as the best scores are nearest 0."]
 
 
-def _ranked(values: Floats, strengths: Floats, power: float) -> Ranked:
+def ranked_genes(values: Floats, strengths: Floats, power: float) -> Ranked:
     strongest = strengths[np.isfinite(strengths)].max(initial=0) or 1.0
     weights = np.maximum(np.minimum(strengths / strongest, 1) ** power, LEAST_WEIGHT)
     start, end = (np.searchsorted(-values, -values, side) for side in ("left", "right"))
