@@ -1,8 +1,12 @@
 """The largest inputs that are read. Each is far above real use; docs/inputs.md lists them."""
 
 LINE_LENGTH = 16_000_000  # characters
-TABLE_LINES = 5_000_000  # of a gene list, a table of results or an id map
-TABLE_SIZE = 2_000_000_000  # characters
+TABLE_LINES = 5_000_000  # of a table of results or an id map
+TABLE_SIZE = 1_000_000_000  # characters
+TABLE_CELLS = 100_000_000
+LIST_IDS = 1_000_000  # of one list or background
+LIST_SIZE = 200_000_000  # characters of its file, or of a file of scores
+WORKBOOK_CELLS = 20_000_000  # up to each sheet's farthest, filled or not
 WHOLE_FILE = 500_000_000  # an ontology or a workbook, unpacked
 INDEX_SIZE = 2_000_000_000  # bytes, unpacked
 ANNOTATION_ROWS = 50_000_000  # after the choice of taxon

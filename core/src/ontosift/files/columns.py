@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from unicodedata import normalize
 
-from ontosift.base.errors import DataError
 from ontosift.files.tables import Table, cell_at
 
 # Patterns for `plain` titles, each list in the order of preference.
@@ -16,15 +15,6 @@ GENE_TITLES = [
     r"(ids?|names?|identifier|features?(id)?|locus(tag|id)?|orf|rownames?|row|index|unnamed0"
     r"|(target|transcript|protein|probe(set)?)(ids?)?|accession|uniprot(id)?|entry|query|qpid)",
 ]
-ADJUSTED_P_TITLES = [
-    "padj",
-    "fdr",
-    "adjpval",
-    "pvals?adj",
-    "q(val(ue)?)?",
-    "adj(usted)?p(value|val)?|p(value|val)?adj(ust(ed)?)?|padjloc",
-]
-RAW_P_TITLES = ["p(val(ue)?s?)?"]
 
 MISSING = frozenset(["", "na", "nan", "n/a", "<na>", "null", "none", "-", "."])
 
@@ -59,15 +49,6 @@ def to_number(cell: str) -> float | None:
     return math.nextafter(value, -math.inf) if text.startswith("<") else value
 
 
-def numbers(cells: Sequence[str], lines: Sequence[int], source: str, title: str) -> list[float]:
-    values = []
-    for cell, line in zip(cells, lines, strict=True):
-        if (value := to_number(cell)) is None:
-            raise DataError(f"{source}, line {line}: {cell[:40]!r} in {title!r} is not a number")
-        values.append(value)
-    return values
-
-
 def sample(table: Table, start: int, column: int) -> list[str]:
     """A column's filled cells in the table's head."""
     cells = (cell_at(row, column) for _, row in table.head[start:] if not row[0].startswith("#"))
@@ -81,24 +62,6 @@ def is_numeric(cells: Sequence[str]) -> bool:
 def counts_rows(cells: Sequence[str]) -> bool:
     """Are these the row numbers that R and pandas write?"""
     return any(list(cells) == [str(i + first) for i in range(len(cells))] for first in (0, 1))
-
-
-def gene_columns(table: Table, titles: Sequence[str], start: int) -> dict[str, int]:
-    """The columns that could hold the genes, by their label, in the order of preference."""
-    width = max((len(cells) for _, cells in table.head[start:]), default=0)
-    named = [column for column in titled(titles, GENE_TITLES) if column < width]
-    named = [c for c in named if not counts_rows(sample(table, start, c))] or named
-    others = []
-    for column in range(min(width, 50)):
-        cells = sample(table, start, column)
-        if column in named or not cells:
-            continue
-        if not is_numeric(cells):
-            if column == 0 or 2 * len({cell for cell in cells if " " not in cell}) > len(cells):
-                others.append(column)
-        elif column == 0 and not named and not counts_rows(cells) and "".join(cells).isdecimal():
-            others.append(column)  # Entrez ids; elsewhere, whole numbers are counts or ranks
-    return {label(titles, column): column for column in (named + others)[:6]}
 
 
 def label(titles: Sequence[str], column: int) -> str:

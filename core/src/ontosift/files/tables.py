@@ -5,11 +5,9 @@ from __future__ import annotations
 import csv
 import io
 import re
-import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import chain, islice
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
@@ -18,32 +16,63 @@ from ontosift.base import limits
 from ontosift.base.errors import DataError, UsageError
 from ontosift.base.naming import named
 from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
+from ontosift.files.workbooks import is_workbook as is_workbook
+from ontosift.files.workbooks import read_sheets
 
 if TYPE_CHECKING:
     import pandas as pd
 
 NumberedCells = tuple[int, list[str]]  # a line's number, and its cells up to the last filled one
+Batch = tuple[Sequence[int], list[Any]]  # some lines' numbers, and their values as they came
 
 HEAD_ROWS = 500
 TITLE_ROWS = 100  # how far down a header may be
+PADDING = " \t\xa0\u200b\ufeff\ufffd\u3000\x1a"
 
+_BATCH_SIZE = 1 << 16  # characters
 _BREAKS_IN_A_ROW = 50
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_HEAD_CELLS = 2_000_000
 _MARKUP = re.compile(r"(?i)\s*<(!doctype|html|\?xml|head|body)")
-_PADDING = " \t\xa0\u200b\ufeff\ufffd\u3000\x1a"
 
 
-@dataclass
 class Table:
-    """`head` holds the first filled rows, by which a layout is told; `rest` streams the others."""
+    """`head` holds the first filled rows, by which a layout is told; the others stream, once.
 
-    source: str
-    head: list[NumberedCells]
-    rest: Iterator[NumberedCells]
-    separator: str = "\t"
+    `opening` has the first lines of a text file.
+    """
+
+    def __init__(
+        self,
+        source: str,
+        batches: Iterator[Batch],
+        separator: str = "\t",
+        opening: Sequence[str] = (),
+    ) -> None:
+        self.source, self.separator, self.opening = source, separator, opening
+        self._read: list[Batch] = []
+        self._unread = batches
+        head = list(islice(_filled_rows(self._remembered()), HEAD_ROWS))
+        self._margin = min((next(i for i, c in enumerate(row) if c) for _, row in head), default=0)
+        self.head: list[NumberedCells] = [(line, cells[self._margin :]) for line, cells in head]
+
+    def _remembered(self) -> Iterator[Batch]:
+        cell_count = 0
+        while cell_count < _HEAD_CELLS and (batch := next(self._unread, None)):
+            cell_count += sum(map(len, batch[1]))
+            self._read.append(batch)
+            yield batch
+
+    def batches(self, start: int = 0) -> Iterator[Batch]:
+        """The rows below the first `start` of the head."""
+        above = self.head[start - 1][0] if start else 0
+        for lines, rows in chain(self._read, self._unread):
+            if lines[0] <= above:
+                skipped = sum(line <= above for line in lines)
+                lines, rows = lines[skipped:], rows[skipped:]
+            yield lines, [row[self._margin :] for row in rows] if self._margin else rows
 
     def rows(self, start: int = 0) -> Iterator[NumberedCells]:
-        return chain(self.head[start:], self.rest)
+        return _filled_rows(self.batches(start))
 
     def find_row(self, test: Callable[[list[str]], object]) -> int | None:
         """The place in `head` of the first row that passes."""
@@ -57,16 +86,26 @@ class Table:
         return ["", *titles] if shifted else titles
 
 
+def _filled_rows(batches: Iterable[Batch]) -> Iterator[NumberedCells]:
+    for lines, rows in batches:
+        yield from filter(itemgetter(1), zip(lines, map(trimmed, rows), strict=True))
+
+
+def trimmed(row: Iterable[object]) -> list[str]:
+    cells = [(cell if type(cell) is str else cell_text(cell)).strip(PADDING) for cell in row]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
 @contextmanager
-def open_table(
-    path: StrPath, sheet: str | None = None, fits: Callable[[Table], object] = bool
-) -> Iterator[Table]:
-    """Of a workbook's sheets, it takes `sheet`, or else the only one that `fits`."""
+def open_tables(path: StrPath, size_limit: int = limits.TABLE_SIZE) -> Iterator[dict[str, Table]]:
+    """A workbook's filled sheets by their names, or a text file's table under no name."""
     with open_bytes(path) as stream:
         if is_workbook(stream):
-            yield workbook_table(stream, path, sheet, fits)
+            yield sheet_tables(stream, path)
         else:
-            yield text_table(lines_of(as_text(stream), path, limits.TABLE_SIZE), path)
+            yield {"": text_table(lines_of(as_text(stream), path, size_limit), path)}
 
 
 def text_table(lines: Iterator[str], path: StrPath, most_lines: int = limits.TABLE_LINES) -> Table:
@@ -75,15 +114,8 @@ def text_table(lines: Iterator[str], path: StrPath, most_lines: int = limits.TAB
     if opening and _MARKUP.match(opening[0]):
         raise DataError(f"{path}: this is an HTML or XML page, not a table")
     separator = _find_separator(opening)
-    rows = _split(_limited(chain(opening, lines), most_lines, path), separator, path)
-    return _table(str(path), rows, separator)
-
-
-def _limited(lines: Iterator[str], most: int, path: StrPath) -> Iterator[tuple[int, str]]:
-    """The lines that are not empty, with their numbers."""
-    yield from filter(itemgetter(1), enumerate(islice(lines, most), 1))
-    if next(lines, None) is not None:
-        raise DataError(f"{path}: the file is over the limit of {most:,} lines")
+    batches = _split(chain(opening, lines), separator, most_lines, path)
+    return Table(str(path), batches, separator, opening)
 
 
 def first_lines(lines: Iterator[str]) -> list[str]:
@@ -122,107 +154,108 @@ def _has_header(lines: Sequence[str]) -> bool:
     return "|" in lines[0] and not re.search(r"\|\W*\d|\d{3}", lines[0])
 
 
-def _split(
-    lines: Iterator[tuple[int, str]], separator: str, path: StrPath
-) -> Iterator[NumberedCells]:
-    if not separator:
-        for number, line in lines:
-            yield number, [line.strip(_PADDING + '",;')]
-        return
-    for number, line in lines:
-        if '"' not in line:
-            yield number, line.split(separator) if separator != " " else line.split()
+def _split(lines: Iterator[str], separator: str, most_lines: int, path: StrPath) -> Iterator[Batch]:
+    numbered = enumerate(lines, 1)
+    while True:
+        texts, size, last = [], 0, 0
+        for last, line in numbered:  # noqa: B007
+            texts.append(line)
+            if (size := size + len(line) + 1) > _BATCH_SIZE:
+                break
+        if not texts:
+            return
+        if last > most_lines:
+            raise DataError(f"{path}: the file is over the limit of {most_lines:,} lines")
+        numbers = range(last + 1 - len(texts), last + 1)
+        if not any(texts):
             continue
-        following = map(itemgetter(1), islice(lines, _BREAKS_IN_A_ROW))
+        if not separator:
+            yield numbers, [[line.strip(PADDING + '",;')] for line in texts]
+        elif (bare := _without_quotes(texts, separator)) is not None:
+            yield numbers, [line.split(separator.strip(" ") or None) for line in bare]
+        else:
+            yield _split_quoted(zip(numbers, texts, strict=True), numbered, separator, path)
+
+
+def _without_quotes(lines: list[str], separator: str) -> list[str] | None:
+    """The lines without their quotation marks, if these protect nothing, as is usual with R."""
+    text = "\n".join(lines)
+    if '"' not in text:
+        return lines
+    pieces = text.split('"')
+    quoted = "".join(pieces[1::2])
+    opened = text.count(separator + '"') + text.count('\n"') + text.startswith('"')
+    if len(pieces) != 2 * opened + 1 or separator in quoted or "\n" in quoted:
+        return None
+    return None if separator == " " and '""' in text else "".join(pieces).split("\n")
+
+
+def _split_quoted(
+    lines: Iterator[tuple[int, str]],
+    later: Iterator[tuple[int, str]],
+    separator: str,
+    path: StrPath,
+) -> Batch:
+    numbers, rows = [], []
+    for number, line in lines:
+        numbers.append(number)
+        if '"' not in line:
+            rows.append(line.split(separator.strip(" ") or None))
+            continue
+        following = map(itemgetter(1), islice(chain(lines, later), _BREAKS_IN_A_ROW))
         more = chain([line.strip(" ")], following)
         # Where a cell runs over a line's end, only strict quoting tells it from a stray quote.
         strict = line.count('"') % 2 == 1
         reader = csv.reader(more, delimiter=separator, skipinitialspace=True, strict=strict)
         try:
-            cells = next(reader)
+            rows.append(next(reader))
         except csv.Error as error:
             raise DataError(f"{path}, line {number}: a quotation mark is not closed") from error
-        yield number, cells
+    return numbers, rows
 
 
-def _table(source: str, rows: Iterable[NumberedCells], separator: str = "\t") -> Table:
-    rest = _trimmed(rows)
-    head, cell_count = [], 0
-    for row in islice(rest, HEAD_ROWS):
-        head.append(row)
-        if (cell_count := cell_count + len(row[1])) > limits.LINE_LENGTH:
-            break
-    margin = min((next(i for i, c in enumerate(cells) if c) for _, cells in head), default=0)
-    if margin:
-        head = [(number, cells[margin:]) for number, cells in head]
-        rest = ((number, cells[margin:]) for number, cells in rest if cells[margin:])
-    return Table(source, head, rest, separator)
-
-
-def _trimmed(rows: Iterable[NumberedCells]) -> Iterator[NumberedCells]:
-    for number, raw in rows:
-        cells = [cell.strip(_PADDING) for cell in raw]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            yield number, cells
-
-
-def is_workbook(stream: io.BufferedReader) -> bool:
-    return stream.peek(4).startswith(_WORKBOOK_SIGNATURES)
+def sheet_tables(stream: io.BufferedReader, path: StrPath) -> dict[str, Table]:
+    tables = {name: value_table(str(path), rows) for name, rows in read_sheets(stream, path)}
+    return {name: table for name, table in tables.items() if table.head}
 
 
 def workbook_table(
     stream: io.BufferedReader, path: StrPath, sheet: str | None, fits: Callable[[Table], object]
 ) -> Table:
-    tables = {}
-    for name, rows in _read_sheets(stream, path).items():
-        numbered = ((number, list(map(cell_text, row))) for number, row in enumerate(rows, 1))
-        if (table := _table(str(path), numbered)).head:
-            tables[name] = table
-    if sheet is not None:
-        if sheet not in tables:
-            raise UsageError(f"{path} has no filled sheet {sheet!r}; it has {listed(tables)}")
-        return tables[sheet]
-    fitting = [name for name, table in tables.items() if fits(table)] or list(tables)[:1]
-    if len(fitting) > 1:
+    """The sheet that is named, or else the only one that `fits`."""
+    tables = choose_sheets(sheet_tables(stream, path), path, sheet, fits)
+    if len(tables) > 1:
         raise DataError(
-            f"{path}: the sheets {listed(fitting)} could each be meant; save one as a file of "
-            f"its own or, if it has the genes of interest, name it with {named('sheet')}"
+            f"{path}: the sheets {listed(tables)} could each be meant; save one as a file of its own"
         )
-    return tables[fitting[0]] if fitting else _table(str(path), ())
+    return next(iter(tables.values()))
 
 
-def _read_sheets(stream: io.BufferedReader, path: StrPath) -> dict[str, list[list[Any]]]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    data = io.BytesIO(stream.read(limits.WHOLE_FILE + 1))
-    try:
-        size = len(data.getbuffer())
-        if size <= limits.WHOLE_FILE and data.getvalue().startswith(b"PK"):
-            size = sum(entry.file_size for entry in zipfile.ZipFile(data).infolist())
-        if size > limits.WHOLE_FILE:
-            raise DataError(
-                f"{path}: unpacked, the workbook is over the limit of "
-                f"{limits.WHOLE_FILE / 1e6:,.0f} MB"
-            )
-        data.seek(0)
-        workbook = CalamineWorkbook.from_filelike(data)
-        return {
-            name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            for name in workbook.sheet_names
-        }
-    except (CalamineError, zipfile.BadZipFile, ValueError, NotImplementedError) as error:
-        raise DataError(f"{path}: this is neither text nor a readable workbook") from error
+def choose_sheets(
+    tables: dict[str, Table], path: StrPath, sheet: str | None, fits: Callable[[Table], object]
+) -> dict[str, Table]:
+    """The sheet that is named, or else those that fit, or else the first."""
+    if sheet is not None and "" in tables:
+        raise UsageError(f"{path} is no workbook; leave out {named('sheet')}")
+    if sheet is not None and sheet not in tables:
+        raise UsageError(f"{path} has no filled sheet {sheet!r}; it has {listed(tables)}")
+    if sheet is not None:
+        return {sheet: tables[sheet]}
+    fitting = {name: table for name, table in tables.items() if len(tables) == 1 or fits(table)}
+    return fitting or dict(islice(tables.items(), 1)) or {"": value_table(str(path), [])}
 
 
-def frame_table(frame: pd.DataFrame) -> Table:
+def frame_table(frame: pd.DataFrame, source: str) -> Table:
     """A DataFrame's rows. Its index comes first, as R's row names do."""
-    titles = [name or "" for name in frame.index.names] + list(frame.columns)
+    titles = [name or "" for name in frame.index.names]
+    titles += [" ".join(map(str, t)) if isinstance(t, tuple) else t for t in frame.columns]
     labels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
     columns = [column.tolist() for column in (*labels, *(column for _, column in frame.items()))]
-    rows = chain([titles], zip(*columns, strict=True))
-    return _table("the table", ((n, list(map(cell_text, row))) for n, row in enumerate(rows, 1)))
+    return value_table(source, [titles, *zip(*columns, strict=True)])
+
+
+def value_table(source: str, rows: list[Any]) -> Table:
+    return Table(source, iter([(range(1, len(rows) + 1), rows)] if rows else []))
 
 
 def cell_text(value: object) -> str:

@@ -12,11 +12,12 @@ from ontosift.base.arrays import Floats, Ints
 from ontosift.base.errors import DataError, UsageError
 from ontosift.base.naming import named
 from ontosift.files import columns
-from ontosift.files.tables import Table, cell_at, frame_table, listed, open_table
+from ontosift.files.tables import Table, cell_at, choose_sheets, frame_table, listed, open_tables
 from ontosift.index.matching import GeneMatcher
 from ontosift.scoring.hookspec import Method
-from ontosift.studies.gene_columns import GeneColumns
+from ontosift.studies.gene_columns import GeneColumns, id_columns
 from ontosift.studies.gene_lists import Reading
+from ontosift.studies.headers import has_numbers, number_grid
 from ontosift.studies.options import StudyInputs
 
 _MOST = 5
@@ -75,7 +76,10 @@ def choose_covariates(
 def read_covariates(given: Any, matcher: GeneMatcher) -> Covariates:
     """From a path, a DataFrame, a Series, or a mapping of genes to numbers."""
     if isinstance(given, str | os.PathLike):
-        with open_table(given) as table:
+        with open_tables(given) as sheets:
+            table, *others = choose_sheets(sheets, given, None, has_numbers).values()
+            if others:
+                raise DataError(f"{given} has several sheets; save the covariates' as its own file")
             is_gtf = table.find_row(lambda cells: "gene_id " in cell_at(cells, 8)) is not None
             return (_gene_lengths if is_gtf else _from_table)(table, matcher)
     import pandas as pd
@@ -85,41 +89,24 @@ def read_covariates(given: Any, matcher: GeneMatcher) -> Covariates:
         given = series.to_frame(series.name or "covariate").rename_axis("gene")
     if not isinstance(given, pd.DataFrame):
         raise UsageError(f"{named('covariates')} takes a path, a DataFrame, a Series or a dict")
-    return _from_table(frame_table(given), matcher)
+    return _from_table(frame_table(given, "the covariates"), matcher)
 
 
 def _from_table(table: Table, matcher: GeneMatcher) -> Covariates:
-    start = table.find_row(lambda cells: any(map(_is_number, cells[1:])))
-    if start is None:
+    if not has_numbers(table):
         raise DataError(f"{table.source}: no row has a gene and a number, such as its length")
-    has_header = start > 0 and len(table.head[start - 1][1]) >= len(table.head[start][1]) - 1
-    titles = table.titles(start - 1) if has_header else []
-    id_places = columns.gene_columns(table, titles, start)
-    no_covariates = {*id_places.values(), *columns.titled(titles, _NO_COVARIATES)}
-    places = [
-        place
-        for place in range(max(len(cells) for _, cells in table.head[start:]))
-        if place not in no_covariates and _varies(columns.sample(table, start, place))
-    ]
-    names = [columns.label(titles, place) for place in places]
-    if not id_places or not 1 <= len(places) <= _MOST:
+    grid = number_grid(table)
+    ids = GeneColumns(grid, matcher, id_columns(grid))
+    others = {*ids.columns, *ids.numbering, *columns.titled(grid.titles, _NO_COVARIATES)}
+    places = [c for c in range(grid.width) if c not in others and _varies(grid.sample(c))]
+    if not 1 <= len(places) <= _MOST:
+        names = listed(map(grid.label, places))
         raise DataError(
             f"{table.source} must have a column of genes and 1 to {_MOST} of numbers, such as "
-            f"their length; it has {len(places)} of numbers{': ' * bool(names)}{listed(names)}"
+            f"their length; it has {len(places)} of numbers{': ' * bool(places)}{names}"
         )
-    lines, rows = zip(*table.rows(start), strict=True)
-    values = {
-        name: np.array(
-            columns.numbers([cell_at(r, place) for r in rows], lines, table.source, name)
-        )
-        for name, place in zip(names, places, strict=True)
-    }
-    ids = {name: [cell_at(row, place) for row in rows] for name, place in id_places.items()}
-    return Covariates(table.source, matcher.match(GeneColumns(ids, matcher).ids).genes, values)
-
-
-def _is_number(cell: str) -> bool:
-    return cell.casefold() not in columns.MISSING and columns.to_number(cell) is not None
+    values = {grid.label(place): grid.numbers(place, strict=True) for place in places}
+    return Covariates(table.source, matcher.match(grid.cells(ids.choose())).genes, values)
 
 
 def _varies(cells: list[str]) -> bool:
@@ -138,9 +125,9 @@ def _gene_lengths(table: Table, matcher: GeneMatcher) -> Covariates:
             exons.setdefault(gene, set()).add((int(cells[3]), int(cells[4])))
     if not exons:
         raise DataError(f"{table.source}: the GTF has no exon, so it gives no gene's length")
-    ids = {key: [gene[place] for gene in exons] for place, key in enumerate(_GTF_IDS)}
     lengths = np.array([sum(_covered(spans)) for spans in exons.values()], np.float64)
-    genes = matcher.match(GeneColumns(ids, matcher).ids).genes
+    by_id, by_name = (matcher.match([gene[n] for gene in exons]).genes for n in (0, 1))
+    genes = np.where(by_id >= 0, by_id, by_name)
     return Covariates(table.source, genes, {"length": lengths})
 
 

@@ -1,38 +1,163 @@
-"""Choosing among the columns that could hold a file's genes, by what the index knows."""
+"""Choosing among the columns that could hold a table's genes, by what the index knows."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Sequence
 
-from ontosift.index.matching import GeneMatcher
+from ontosift.base.errors import DataError
+from ontosift.base.naming import named
+from ontosift.files.columns import GENE_TITLES, is_numeric, plain, titled
+from ontosift.files.grid import Grid
+from ontosift.files.tables import cell_at
+from ontosift.index.matching import GeneMatcher, How
 
 _SAMPLE = 2000
+_MOST_ROWS = 100_000  # any fair number of Entrez ids has a larger one
+_SAYS_NOTHING = rf"|x\d?|v1|0|1|no|nr|num(ber)?|level0|{GENE_TITLES[-1]}"
+
+
+def id_columns(grid: Grid, taken: Collection[int] = (), preferred: str = "") -> list[int]:
+    """The columns whose first cells look like ids, in the order of preference."""
+    titles = [*filter(None, [plain(preferred)]), *GENE_TITLES]
+    found = [column for column in titled(grid.titles, titles) if column not in taken]
+    rest = [c for c in range(min(grid.width, 2000)) if c not in found and c not in taken]
+    samples = {column: cells for column in rest if (cells := grid.sample(column))}
+    only_numbers = not found and all(map(_is_whole, samples.values()))
+    for column, cells in samples.items():
+        if _is_whole(cells):
+            # Elsewhere, whole numbers are counts or places.
+            says_so = re.search("entrez|geneid", plain(cell_at(grid.titles, column)))
+            is_ids = bool(column == 0 or says_so or (only_numbers and not taken))
+        else:
+            varied = 2 * len({cell for cell in cells if " " not in cell}) > len(cells)
+            is_ids = (column == 0 or varied) and not is_numeric(cells[:50])
+        found += [column] * is_ids
+    return found
+
+
+def _is_whole(cells: Sequence[str]) -> bool:
+    return "".join(cell.removesuffix(".0") for cell in cells).isdecimal()
+
+
+def are_row_numbers(ids: Sequence[str], matcher: GeneMatcher, *, is_titled: bool) -> bool:
+    """R and pandas number the rows, and filtering and sorting leave gaps and any order."""
+    if not ids or not all(id_.isdecimal() and len(id_) < 10 for id_ in ids):
+        return False
+    numbers = set(map(int, ids))
+    is_dense = len(numbers) >= 0.9 * max(numbers)
+    if is_dense and not is_titled:
+        return True
+    if len(numbers) < (50 if is_titled and not is_dense else 10):
+        return False
+    match = matcher.match(ids[:: 1 + len(ids) // _SAMPLE])
+    # An organism whose genes are plain numbers may have any share of them annotated.
+    if is_titled and not is_dense and (match.how == How.SYMBOL).any():
+        return False
+    return (is_dense or max(numbers) < _MOST_ROWS) and (match.genes >= 0).mean() < 0.8
 
 
 class GeneColumns:
-    """`columns` holds the ids of each candidate by its label, in the order of preference.
+    """The columns that could hold the genes, without those that number the rows."""
 
-    The chosen one is the first of which the index knows nearly as many genes as of any.
-    """
+    def __init__(
+        self, grid: Grid, matcher: GeneMatcher, columns: Sequence[int], option: str | None = None
+    ) -> None:
+        """The user's `option` names the one to take."""
+        self._grid, self._matcher = grid, matcher
+        self.named = None if option is None else grid.column(option, "gene_column")
+        has_text = any(not _is_whole(grid.sample(c)) for c in columns if grid.sample(c))
+        has_title = any(not self._says_nothing(column) for column in columns)
+        self.numbering = [c for c in columns if self._numbers_rows(c, has_text or has_title)]
+        self.columns = [column for column in columns if column not in self.numbering]
+        if not self.columns and self.named is None:
+            counted = [f": {grid.label(c)!r} seems to number the rows" for c in self.numbering]
+            raise DataError(
+                f"{grid.source}: no column of gene ids found{''.join(counted[:1])}; "
+                f"name it with {named('gene_column')}"
+            )
+        self._samples: dict[int, list[int | None]] = {}
 
-    def __init__(self, columns: Mapping[str, Sequence[str]], matcher: GeneMatcher) -> None:
-        self._samples = {name: ids[:: 1 + len(ids) // _SAMPLE] for name, ids in columns.items()}
-        self._genes = {n: matcher.match(ids).genes.tolist() for n, ids in self._samples.items()}
-        self._known = {name: len(set(genes) - {-1}) for name, genes in self._genes.items()}
-        most = max(self._known.values())
-        self.chosen = next(name for name, count in self._known.items() if count >= 0.9 * most)
-        self.ids = columns[self.chosen]
+    def _says_nothing(self, column: int) -> bool:
+        return bool(re.fullmatch(_SAYS_NOTHING, plain(cell_at(self._grid.titles, column))))
 
-    def rival(self) -> str | None:
-        """A column that names other genes than the chosen one, not the same by other ids."""
-        for name, genes in self._genes.items():
-            pairs = zip(self._genes[self.chosen], genes, strict=True)
-            same = [a == b for a, b in pairs if min(a, b) >= 0]
-            if 2 * self._share(name) > self._share(self.chosen) and 2 * sum(same) <= len(same):
-                return name
-        return None
+    def _numbers_rows(self, column: int, has_other: bool) -> bool:
+        if column == self.named or not _is_whole(self._grid.sample(column)):
+            return False
+        ids = list(filter(None, self._grid.cells(column)))
+        is_bare = self._grid.width == 1
+        if self._says_nothing(column) and not is_bare:
+            is_small = max(map(len, ids)) < len(str(_MOST_ROWS))
+            return (has_other and is_small) or are_row_numbers(ids, self._matcher, is_titled=False)
+        return (is_bare or has_other) and are_row_numbers(ids, self._matcher, is_titled=True)
 
-    def notes(self, source: str) -> list[str]:
-        """What to tell the user, if there was a choice."""
-        return [f"{source}: genes from {self.chosen!r}."] if len(self._genes) > 1 else []
+    def choose(self, among: Sequence[int] | None = None) -> int:
+        """The first column of which the index knows nearly as many genes as of any."""
+        if among is None and self.named is not None:
+            return self.named
+        columns = (among or self.columns)[:8]
+        if len(columns) == 1:
+            return columns[0]
+        known = {column: len(set(self._genes(column)) - {-1, None}) for column in columns}
+        return next(c for c, count in known.items() if count >= 0.9 * max(known.values()))
 
-    def _share(self, name: str) -> float:
-        return self._known[name] / max(1, sum(map(bool, self._samples[name])))
+    def rivals(self, chosen: int, among: Sequence[int] | None = None) -> list[int]:
+        """The columns that name other genes than the chosen one, not the same by other ids."""
+        return [
+            column
+            for column in (self.columns if among is None else among)
+            if column != chosen
+            and 2 * self.known_share(column) > self.known_share(chosen)
+            and self._differ(chosen, column)
+        ]
+
+    def known_share(self, column: int) -> float:
+        genes = [gene for gene in self._genes(column) if gene is not None]
+        return len(set(genes) - {-1}) / max(1, len(set(genes) - {-1}) + genes.count(-1))
+
+    def _differ(self, one: int, other: int) -> bool:
+        pairs = list(zip(self._genes(one), self._genes(other), strict=True))
+        same = [a == b for a, b in pairs if a not in (-1, None) and b not in (-1, None)]
+        # A list of the same ids that just goes on, as a background does beside its study.
+        cells = sorted((self._grid.cells(c) for c in (one, other)), key=lambda c: -c.count(""))
+        length = len(cells[0]) - cells[0].count("")
+        goes_on = cells[0][:length] == cells[1][:length] and any(cells[1][length:])
+        return goes_on or 2 * sum(same) <= len(same)
+
+    def _genes(self, column: int) -> list[int | None]:
+        """Of a sample of the rows: -1 for an unknown id, and None for an empty cell."""
+        if column not in self._samples:
+            ids = self._grid.cells(column)[:: 1 + len(self._grid) // _SAMPLE]
+            genes = self._matcher.match(ids).genes.tolist()
+            self._samples[column] = [g if id_ else None for g, id_ in zip(genes, ids, strict=True)]
+        return self._samples[column]
+
+    def has_finer_ids(self, chosen: int) -> bool:
+        """Does another column, such as of probes or transcripts, tell a gene's rows apart?"""
+        ids = self._grid.cells(chosen)
+        for column in self.columns[:8]:
+            others = self._grid.cells(column)
+            # R makes row names unique by adding a number to the gene.
+            renamed = sum(map(str.__eq__, ids, others)) >= 0.9 * len(set(ids))
+            if len(set(others)) > 1.1 * len(set(ids)) and not renamed:
+                return True
+        return False
+
+    def of_contrasts(self, leads: Sequence[int], own: Sequence[Sequence[int]]) -> list[int]:
+        """For contrasts side by side, which may each be sorted apart, the column of each.
+
+        `leads` are their places, and `own` the columns whose titles say that they belong to each.
+        """
+        shared = self.choose()
+        if len(leads) == 1 or not (self.rivals(shared) or all(own)):
+            return [shared] * len(leads)
+        if not all(own):
+            edges = [-1, *leads] if min(self.columns) < leads[0] else [*leads, self._grid.width]
+            own = [[c for c in self.columns if a < c < b] for a, b in zip(edges, edges[1:])]  # noqa: B905, RUF007
+        chosen = [self.choose(columns) for columns in own if columns]
+        if len(chosen) == len(leads) and not any(map(self.rivals, chosen, own)):
+            return chosen
+        if self.named is None:
+            raise DataError(
+                f"{self._grid.source}: it is unclear which genes each contrast has; "
+                f"name them with {named('gene_column')}"
+            )
+        return [shared] * len(leads)

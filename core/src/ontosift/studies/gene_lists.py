@@ -10,6 +10,11 @@ ALL: Literal["all"] = "all"
 
 BackgroundIds = Sequence[str] | Literal["all"]
 Direction = Literal["", "up", "down"]
+SIGNS: dict[Direction, int] = {"up": 1, "down": -1}
+
+
+def joined_name(*parts: str) -> str:
+    return ".".join(filter(None, parts))
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +33,6 @@ class GeneList:
 
     name: str
     ids: Sequence[str]
-    scores: Mapping[str, float] | None = None
     measured: Measured | None = None
     direction: Direction = ""
     has_list: bool = True  # false for a ranking alone, from which nothing chose genes
@@ -47,7 +51,7 @@ class TableReading:
     """How a table was read: its columns by their titles, the cutoffs, and the counts of rows."""
 
     gene_column: str
-    padj_column: str
+    padj_column: str | None
     p_column: str | None
     lfc_column: str | None
     cluster_column: str | None
@@ -58,6 +62,12 @@ class TableReading:
     rows: int
     tested: int
     selected: int
+    name: str = ""  # with which its studies' names start
+    layout: str | None = None
+    lfc_scale: str | None = None  # as the table has it
+    score_column: str | None = None
+    mean_column: str | None = None
+    top_genes: int | None = None
 
 
 @dataclass(frozen=True)
@@ -66,4 +76,8 @@ class Reading:
 
     groups: Sequence[ListGroup]
     notes: Sequence[str] = ()
-    table: TableReading | None = None
+    tables: Sequence[TableReading] = ()  # one for each file, sheet and contrast side by side
+
+    @property
+    def table(self) -> TableReading | None:
+        return self.tables[0] if self.tables else None

@@ -1,23 +1,28 @@
-"""What a request's inputs say before any is read: the test and the study's name."""
-
-import re
-from pathlib import Path
+"""What a request's inputs say before any is read: the test, and whether they go together."""
 
 from ontosift.base.errors import UsageError
 from ontosift.base.naming import named
 from ontosift.scoring.settings import Statistic
 from ontosift.studies.options import StudyInputs
 
-_ROLES = ("table", "lists", "genes", "scores")
-_TABLE_OPTIONS = (
-    *("padj_column", "lfc_column", "cluster_column"),
-    *("padj_cutoff", "lfc_cutoff", "pool_directions"),
-)
+# The inputs on which each option has an effect. A table with a score column counts as scores.
+_USED_BY = {
+    "name": ("table", "genes", "scores"),
+    "padj_column": ("table",),
+    "lfc_column": ("table",),
+    "lfc_scale": ("table",),
+    "padj_cutoff": ("table",),
+    "lfc_cutoff": ("table",),
+    "pool_directions": ("table", "scores"),
+    "score_column": ("scores",),
+    "score_order": ("scores",),
+    "top_genes": ("table", "genes", "lists"),
+}
 
 
 def choose_statistic(inputs: StudyInputs, asked: Statistic | None) -> Statistic:
     """The test to use. It also refuses inputs that do not go together."""
-    given = [role for role in _ROLES if getattr(inputs, role) is not None]
+    given = [role for role in ("table", "lists", "genes", "scores") if inputs.has(role)]
     if not given:
         raise UsageError(
             f"give the genes of interest, with {named('genes')}, {named('table')}, "
@@ -25,33 +30,30 @@ def choose_statistic(inputs: StudyInputs, asked: Statistic | None) -> Statistic:
         )
     if len(given) > 1 and given != ["genes", "scores"]:
         raise UsageError(f"{named(given[0])} cannot be combined with {named(given[1])}")
-    if inputs.table is not None:
-        return asked or "fisher"
-    for option in _TABLE_OPTIONS:
-        if getattr(inputs, option) != getattr(StudyInputs, option):
-            raise UsageError(f"{named(option)} is for {named('table')}")
-    scored = inputs.scores is not None
-    if asked == "ks" and not scored:
+    ranks_table = given == ["table"] and inputs.score_column is not None
+    for option, users in _USED_BY.items():
+        if inputs.has(option) and not set(users) & set(["scores"] if ranks_table else given):
+            what = f"a table that {named('score_column')} ranks" if ranks_table else named(given[0])
+            raise UsageError(
+                f"{named(option)} has no effect on {what}; it is for {named(users[0])}"
+            )
+    if ranks_table or inputs.scores:
+        if asked == "fisher":
+            raise UsageError(
+                f"{named('score_column' if ranks_table else 'scores')} is for "
+                f"{named('statistic', 'ks')}; Fisher's test takes a list"
+            )
+        asked = "ks"
+    elif asked == "ks" and not inputs.table:
         raise UsageError(
             f"{named('statistic', 'ks')} needs a score for each gene, not a list; "
             f"give {named('scores')} or {named('table')}"
         )
-    if asked == "fisher" and scored:
-        raise UsageError(
-            f"{named('scores')} is for {named('statistic', 'ks')}; "
-            f"Fisher's test takes {named('genes')}"
-        )
-    if inputs.background is None and not scored:
+    elif inputs.background is None and not inputs.table:
         raise UsageError(
             f"give {named('background')}: a file of all genes that were measured, "
             "or the word 'all' for every annotated gene"
         )
-    return "ks" if scored else "fisher"
-
-
-def study_name(inputs: StudyInputs) -> str:
-    files = inputs.files()
-    source = files.get("genes") or files.get("scores") or files.get("table")
-    if inputs.name is not None or source is None:
-        return inputs.name or "study"
-    return Path(re.sub(r"\.(gz|bz2|xz|zst)$", "", Path(source).name)).stem
+    if asked == "ks" and inputs.top_genes:
+        raise UsageError(f"{named('top_genes')} has no effect on a ranking; leave it out")
+    return asked or "fisher"

@@ -1,137 +1,232 @@
-"""Gene lists: one to a file, or many in a GMT."""
+"""A file of genes: one on each line, all on one line, or in a column of a table."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
 
+import numpy as np
+
+from ontosift.base import limits
 from ontosift.base.errors import DataError, NoGenesError
 from ontosift.base.naming import named
-from ontosift.files.columns import (
-    ADJUSTED_P_TITLES,
-    GENE_TITLES,
-    gene_columns,
-    label,
-    sample,
-    titled,
-    to_number,
-)
-from ontosift.files.gmt import gmt_rows
-from ontosift.files.opening import StrPath, lines_of, open_text
-from ontosift.files.tables import Table, cell_at, column_number, open_table
+from ontosift.files.columns import is_numeric, plain
+from ontosift.files.grid import Grid
+from ontosift.files.tables import Table, cell_at
 from ontosift.index.matching import GeneMatcher
-from ontosift.studies.gene_columns import GeneColumns
-from ontosift.studies.gene_lists import GeneList
+from ontosift.studies import stacking
+from ontosift.studies.gene_columns import GeneColumns, id_columns
+from ontosift.studies.headers import is_galaxy_deseq2, list_grid
+from ontosift.studies.options import StudyInputs
+from ontosift.studies.scales import verdicts
+from ontosift.studies.titles import p_value_titles
 
-_R_TITLES = (["x"], ["", "x"], ["V1"], ["", "V1"], ["", "0"])
-
-
-def read_gene_file(
-    path: StrPath,
-    matcher: GeneMatcher,
-    column: str | None = None,
-    sheet: str | None = None,
-    *,
-    study: bool = False,
-) -> tuple[list[str], list[str]]:
-    """A file's ids, and notes. They are one on each line, all on one line, or in a column."""
-    with open_table(path, sheet, _looks_like_ids) as table:
-        titles, start = _list_header(table, column)
-        if study and column is None:
-            _refuse_whole_results(table, titles, start)
-        rows = [cells for _, cells in table.rows(start) if not cells[0].startswith("#")]
-        # R saves a vector of no genes as its title alone.
-        if not rows or [list(filter(None, cells)) for cells in rows] == [["x"]]:
-            raise NoGenesError(path)
-        every_cell = [cell for cells in rows for cell in cells if cell]
-        if column is not None:
-            number = column_number(table, titles, column, "gene_column")
-            columns = {label(titles, number): number}
-        elif len(rows) == 1 and len(titles) <= 1:
-            words = re.split(r"[,;]?\s+|;", " ".join(rows[0]))
-            return list(filter(None, (word.strip("\"'[]") for word in words))), []
-        elif all(len(cells) == 1 for cells in rows):
-            return every_cell, []
-        elif not titles and all("".join(cells).isdecimal() for cells in rows):
-            if table.separator == "\t" or max(map(len, rows)) < 4:
-                raise DataError(
-                    f"{path}: each column of numbers could hold Entrez ids; keep one, give them "
-                    f"titles, or name the study's with {named('gene_column')}"
-                )
-            return every_cell, []
-        else:
-            columns = gene_columns(table, titles, start) or {"column 1": 0}
-    ids = {name: [cell_at(cells, number) for cells in rows] for name, number in columns.items()}
-    genes = GeneColumns(ids, matcher)
-    if not (rival := genes.rival()):
-        return list(filter(None, genes.ids)), genes.notes(table.source)
-    # Without a header, `a, b, c` on each of several lines may be one list.
-    if not titles and table.separator != "\t" and (matcher.match(rows[0]).genes >= 0).any():
-        return every_cell, []
-    raise DataError(
-        f"{path}: {genes.chosen!r} and {rival!r} hold different genes; keep one, name the study's "
-        f"with {named('gene_column')}, or give several lists as a GMT with {named('lists')}"
-    )
+_CHOICE_TITLES = (
+    "|x|v2|(is)?(de|deg|dge|sig|signif|significant|significance|selected|hit|interesting|"
+    "diff(erential(ly)?)?exp(r|ressed)?)(genes?|status)?|direction|regulation|regulated|change"
+)
 
 
-def _looks_like_ids(table: Table) -> bool:
+class Lists(NamedTuple):
+    """The ids under each cluster's name, which is empty for a single list."""
+
+    ids: dict[str, list[str]]
+    notes: Sequence[str] = ()
+    are_modules: bool = False
+
+
+def read_measured_genes(table: Table, matcher: GeneMatcher) -> tuple[list[str], Sequence[str]]:
+    """A background: every id of the file, whatever stands beside it."""
+    grid = gene_grid(table, StudyInputs())
+    if (ids := _loose_ids(table, grid, matcher, is_study=False)) is not None:
+        return ids, ()
+    genes = GeneColumns(grid, matcher, id_columns(grid) or [0])
+    column = genes.choose()
+    wider = set(grid.cells(column))
+    if any(not wider.issuperset(filter(None, grid.cells(c))) for c in genes.rivals(column)):
+        if _is_wrapped(table, grid, matcher):
+            return _every_cell(grid), ()
+        rival = grid.label(genes.rivals(column)[0])
+        raise DataError(
+            f"{grid.source}: {grid.label(column)!r} and {rival!r} hold different genes; "
+            "give the background as one column"
+        )
+    return _ids(grid.cells(column)), _column_note(grid, genes, column, "")
+
+
+def read_gene_lists(table: Table, inputs: StudyInputs, matcher: GeneMatcher) -> Lists:
+    """The genes of interest: one list, or one for each cluster that a column names."""
+    grid = gene_grid(table, inputs)
+    is_plain = inputs.gene_column is None and inputs.cluster_column in (None, stacking.NO_CLUSTERS)
+    if is_plain and (ids := _loose_ids(table, grid, matcher, is_study=True)) is not None:
+        return Lists({"": ids})
+    aside = stacking.titled_clusters(grid, inputs.cluster_column, of_list=True)
+    genes = GeneColumns(grid, matcher, id_columns(grid, aside) or [0], inputs.gene_column)
+    column = genes.choose()
+    if inputs.gene_column is None:
+        _check_selected(grid, {column, *genes.numbering, *aside})
+        if rivals := genes.rivals(column):
+            if _is_wrapped(table, grid, matcher):
+                return Lists({"": _every_cell(grid)})
+            raise DataError(
+                f"{grid.source}: {grid.label(column)!r} and {grid.label(rivals[0])!r} hold "
+                f"different genes; give it as {named('lists')} for a study of each column, or name "
+                f"one with {named('gene_column')}"
+            )
+    return lists_in_rows(grid, genes, column, inputs)
+
+
+def lists_in_rows(
+    grid: Grid, genes: GeneColumns, column: int, inputs: StudyInputs, clusters: Sequence[int] = ()
+) -> Lists:
+    cells, taken = grid.cells(column), {column, *genes.numbering}
+    clusters = clusters or stacking.cluster_columns(grid, cells, taken, inputs.cluster_column)
+    told = f", clusters from {', '.join(repr(grid.label(c)) for c in clusters)}" * bool(clusters)
+    usable = np.ones(len(grid), bool)
+    if (choice := _choice_column(grid, {*taken, *clusters})) is not None:
+        usable, told = choice[1], f"{told}, chosen by {grid.label(choice[0])!r}"
+    ids = {
+        cluster: _ids([cells[row] for row in rows.tolist()])
+        for cluster, rows in stacking.rows_by_cluster(grid, clusters, usable).items()
+    }
+    titles = [plain(cell_at(grid.titles, each)) for each in clusters]
+    are_modules = any(re.fullmatch(stacking.MODULE_TITLES, title) for title in titles)
+    return Lists(ids, _column_note(grid, genes, column, told), are_modules)
+
+
+def gene_grid(table: Table, inputs: StudyInputs) -> Grid:
+    grid = list_grid(table, [inputs.gene_column, inputs.cluster_column])
+    # R saves a vector of no genes as its title alone.
+    if not len(grid) or [list(filter(None, cells)) for cells in grid.head] == [["x"]]:
+        raise NoGenesError(table.source)
+    check_length(len(grid), grid.source)
+    return grid
+
+
+def check_length(count: int, source: str) -> None:
+    if count > limits.LIST_IDS:
+        raise DataError(f"{source}: the list is over the limit of {limits.LIST_IDS:,} ids")
+
+
+def looks_like_ids(table: Table) -> bool:
     return 2 * sum(" " not in cells[0] for _, cells in table.head) > len(table.head) > 1
 
 
-def _list_header(table: Table, column: str | None) -> tuple[list[str], int]:
-    """The titles, if there are any, and the place of the first row of genes."""
-    width = _usual_width(table)
-
-    def is_header(cells: list[str]) -> bool:
-        if len(cells) < width - 1 or (len(cells) == 1 < width and cells[0].startswith("#")):
-            return False
-        if cells == ["row"] or (len(cells) > 3 and cells is table.head[-1][1]):
-            return False  # the fly's gene, or a line of ids with such a word in it
-        patterns = GENE_TITLES + (ADJUSTED_P_TITLES[:4] if len(cells) > 1 else [])
-        is_named = column is not None and not column.isdecimal() and column in cells
-        return is_named or bool(titled(cells, patterns))
-
-    start = 0
-    while start < len(table.head) - 1 and _is_prose(table.head[start][1], width):
-        start += 1
-    header = table.find_row(is_header)
-    # Further down, a word such as ID or orf is a gene.
-    if header is not None and header <= start + (0 if width == 1 else 5):
-        return table.titles(header), header + 1
-    if table.head[start:-1] and table.head[start][1] in _R_TITLES:
-        return table.titles(start), start + 1
-    return [], start
+def _ids(cells: Sequence[str]) -> list[str]:
+    return [cell for cell in cells if cell and cell[0] != "#"]
 
 
-def _usual_width(table: Table) -> int:
-    widths = sorted(len(cells) for _, cells in table.head)
-    return widths[len(widths) // 2] if widths else 0
+def _every_cell(grid: Grid) -> list[str]:
+    check_length(len(grid) * grid.width // 2, grid.source)
+    return _ids(list(chain.from_iterable(zip(*map(grid.cells, range(grid.width)), strict=True))))
 
 
-def _is_prose(cells: list[str], width: int) -> bool:
-    """Is this a comment or a title, such as `Genes up in tumours`?"""
-    is_title = len(cells) == 1 and (" " in cells[0] or cells[0].endswith(":") or width > 2)
-    return cells[0].startswith(("#", "sep=")) or (is_title and not re.match(r"[\d.]+S ", cells[0]))
+def _column_note(grid: Grid, genes: GeneColumns, column: int, more: str) -> list[str]:
+    had_choice = len(genes.columns) > 1 or more
+    return [f"{grid.source}: genes from {grid.label(column)!r}{more}."] if had_choice else []
 
 
-def _refuse_whole_results(table: Table, titles: list[str], start: int) -> None:
-    columns = titled(titles, ADJUSTED_P_TITLES)
-    if not columns:
+def _loose_ids(
+    table: Table, grid: Grid, matcher: GeneMatcher, *, is_study: bool
+) -> list[str] | None:
+    """The ids of a file that is no table: they stand on one line, or are rows of bare numbers."""
+    if len(grid) == 1 and len(grid.titles) <= 1:
+        check_length(len(grid.head[0]), grid.source)
+        words = re.split(r"[,;]?\s+|;", " ".join(grid.head[0]))
+        return list(filter(None, (word.strip("\"'[]") for word in words)))
+    if grid.width == 1 and not is_study:
+        return _ids(grid.cells(0))
+    if grid.width > 1 and not grid.titles and all("".join(row).isdecimal() for row in grid.head):
+        if grid.width >= 4 and _is_wrapped(table, grid, matcher):
+            return _every_cell(grid)
+        if grid.width > 2 or not set(grid.sample(1)) <= {"0", "1"}:
+            raise DataError(
+                f"{grid.source}: each column of numbers could hold Entrez ids; keep one, give them "
+                f"titles, or name the study's with {named('gene_column')}"
+            )
+    return None
+
+
+def _is_wrapped(table: Table, grid: Grid, matcher: GeneMatcher) -> bool:
+    """Are these lines of one list, as in a text, and not columns side by side?"""
+    if grid.titles or table.separator == "\t":
+        return False
+    first, *others = (matcher.match(cells).genes >= 0 for cells in grid.head[:20])
+    starts_with_genes = first.any() and 2 * first.mean() >= np.concatenate([first, *others]).mean()
+    widths = [len(cells) for cells in grid.head]
+    is_prose = table.separator == " " or table.separator + " " in table.opening[-2:][0]
+    ends_short = len(set(widths[:-1])) == 1 and widths[-1] < widths[0] > 4
+    is_ragged = widths != sorted(widths, reverse=True)
+    has_gaps = not all(map(all, grid.head))
+    return (
+        bool(starts_with_genes)
+        and not has_gaps
+        and (is_prose or ends_short or is_ragged or len(widths) < 5)
+    )
+
+
+def _choice_column(grid: Grid, taken: set[int]) -> tuple[int, np.ndarray] | None:
+    """A column that says of every measured gene whether it is of interest, as goseq's input does."""
+    for column in range(min(grid.width, 200)):
+        title = plain(cell_at(grid.titles, column))
+        if (
+            column in taken
+            or not re.fullmatch(_CHOICE_TITLES, title)
+            or (not title and grid.width > 3)
+        ):
+            continue
+        if (chosen := flags(grid.cells(column))) is not None and not chosen.all():
+            if chosen.any() or any(grid.cells(column)):
+                return column, chosen
+    return None
+
+
+def flags(cells: Sequence[str]) -> np.ndarray | None:
+    """Which cells say yes, up or down, if all give such a verdict in words or as 1, 0 and -1."""
+    if set(cells) <= {"0", "1", "-1", "", "NA"}:
+        return np.isin(cells, ["1", "-1"])
+    said = verdicts(cells)
+    return None if said is None else said != 0
+
+
+def _check_selected(grid: Grid, taken: set[int]) -> None:
+    """Refuse a table of all tested genes, with or without its header."""
+    titled_p = sorted(p_value_titles(grid.titles), key=lambda each: each.role != "padj")
+    titled_p = [
+        each for each in titled_p if each.role == titled_p[0].role and "log" not in each.words
+    ]
+    columns = [
+        c for c in range(min(grid.width, 50)) if c not in taken and is_numeric(grid.sample(c))
+    ]
+    if _choice_column(grid, taken):
         return
-    table.head += table.rest
-    values = [to_number(cell) or 0 for cell in sample(table, start, columns[0])]
-    if 4 * sum(value > 0.25 for value in values) > len(values):
+    cause = ""
+    if titled_p:
+        least = np.fmin.reduce([grid.numbers(each.column) for each in titled_p])
+        if 4 * (least > 0.25).sum() > np.isfinite(least).sum():
+            cause = f"genes that are not significant by {grid.label(titled_p[0].column)!r}"
+    else:
+        for column in columns:
+            if cause := _sign_of_all_genes(grid, column):
+                break
+    if not grid.titles and is_galaxy_deseq2(grid.head) and (grid.numbers(6) > 0.25).mean() > 0.25:
+        cause = "DESeq2's genes that are not significant"
+    if cause:
         raise DataError(
-            f"{table.source} has genes that are not significant by {titles[columns[0]]!r}; give "
-            f"it as {named('table')} or, to take all its genes as the study, name the "
-            f"{named('gene_column')}"
+            f"{grid.source} has {cause}; give it as {named('table')} or {named('scores')} or, to "
+            f"take all its genes as the study, name the {named('gene_column')}"
         )
 
 
-def read_gmt(path: StrPath) -> Iterator[GeneList]:
-    """Stream a GMT's lists: each line is a name, a description and the genes, between tabs."""
-    found = False
-    with open_text(path) as stream:
-        for name, _, genes in gmt_rows(lines_of(stream, path), path):
-            found = True
-            yield GeneList(name, genes)
-    if not found:
-        raise DataError(f"{path}: the file has no gene lists")
+def _sign_of_all_genes(grid: Grid, column: int) -> str:
+    values = grid.numbers(column)
+    values = values[np.isfinite(values)]
+    if not len(values):
+        return ""
+    is_p = values.min() >= 0 and values.max() <= 1 and ((values > 0) & (values < 1e-3)).any()
+    if is_p and not grid.titles and (values > 0.25).mean() > 0.25:
+        return f"genes that are not significant by {grid.label(column)!r}"
+    small, usual = np.quantile(np.abs(values), [0.02, 0.5])
+    if len(values) >= 3000 and 0.1 < (values < 0).mean() < 0.9 and small < 0.1 * usual:
+        return f"{len(values):,} genes, many of which hardly change by {grid.label(column)!r}"
+    return ""

@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from ontosift.base.option_groups import OptionGroup
 from ontosift.base.options import input_file, option
 from ontosift.scoring.settings import DEFAULT_PADJ_CUTOFF
+from ontosift.studies.layouts import Scale
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,6 +20,10 @@ if TYPE_CHECKING:
 
 Genes = str | os.PathLike[str] | Iterable[str]
 ScoreOrder = Literal["low", "high"]
+
+
+def is_collection(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
 
 
 def _column(content: str, more: str = "") -> Any:
@@ -29,24 +35,35 @@ def _column(content: str, more: str = "") -> Any:
 class StudyInputs(OptionGroup):
     """The genes of a run. A string is a path; the background may also be the word `all`."""
 
-    genes: Genes | None = input_file(
-        objects=True, label="Genes of interest", help="The genes of interest, one on each line."
+    genes: tuple[Any, ...] = input_file(
+        many=True,
+        objects=True,
+        label="Genes of interest",
+        help="The genes of interest, one on each line. Repeat it for several studies.",
     )
-    table: StrPath | pd.DataFrame | None = input_file(
+    table: tuple[Any, ...] = input_file(
+        many=True,
         objects=True,
         label="Differential expression table",
-        help="Results of DESeq2, edgeR, limma or Seurat, as TSV, CSV or xlsx.",
+        help="Results of DESeq2, edgeR, limma, Seurat or the like, as TSV, CSV or xlsx. "
+        "Repeat it for several contrasts.",
     )
     lists: StrPath | Mapping[str, Iterable[str]] | None = input_file(
-        objects=True, label="Gene lists", help="Any number of gene lists, as a GMT."
+        objects=True,
+        label="Gene lists",
+        help="Any number of lists: a GMT, a column for each, or genes with their clusters.",
     )
-    scores: StrPath | Mapping[str, float] | pd.Series[float] | None = input_file(
-        objects=True, label="Genes and scores", help="Every gene and its score, for the ks test."
+    scores: tuple[Any, ...] = input_file(
+        many=True,
+        objects=True,
+        label="Genes and scores",
+        help="Every gene and its score, as a ranking. It may be repeated.",
     )
     score_order: ScoreOrder | None = option(
         None,
         label="The interesting genes have",
         help="Which scores come first: low for p-values.",
+        default_text="both directions, if the scores are signed",
         choice_labels={"low": "Low scores", "high": "High scores"},
     )
     background: Genes | None = input_file(
@@ -66,12 +83,21 @@ class StudyInputs(OptionGroup):
     name: str | None = option(
         None, label="Name of the study", help="The study's name.", default_text="the file's stem"
     )
-    sheet: str | None = option(None, help="The sheet to read, if a workbook has several.")
+    sheet: str | None = option(
+        None, help="The sheet of a workbook to read.", default_text="each that fits"
+    )
     gene_column: str | None = _column("the gene ids")
     padj_column: str | None = _column("the adjusted p-values")
-    lfc_column: str | None = _column("the log2 fold changes")
-    cluster_column: str | None = _column("the clusters", ", each a study")
-    score_column: str | None = _column("the scores")
+    lfc_column: str | None = _column("the fold changes")
+    lfc_scale: Scale | None = option(
+        None,
+        label="Scale of the fold changes",
+        help="How the table has them.",
+        default_text="by their title and values",
+        choice_labels={"ln": "Natural logarithm", "ratio": "Plain ratio"},
+    )
+    cluster_column: str | None = _column("the clusters", ", each a study; or none")
+    score_column: str | None = _column("the scores", ", by which `table` is then ranked")
     padj_cutoff: float = option(
         DEFAULT_PADJ_CUTOFF,
         above=0,
@@ -88,3 +114,41 @@ class StudyInputs(OptionGroup):
     pool_directions: bool = option(
         False, label="Pool up and down", help="One study, not one for up and one for down."
     )
+    top_genes: int | None = option(
+        None,
+        minimum=1,
+        label="Best genes of each study",
+        help="Keep this many: a table's surest, or a list's first.",
+        default_text="all",
+    )
+
+    def __post_init__(self) -> None:
+        for name in ("genes", "table", "scores"):
+            object.__setattr__(
+                self, name, _each_input(getattr(self, name), holds_ids=name == "genes")
+            )
+        super().__post_init__()
+
+    def has(self, name: str) -> bool:
+        """Was this option given, and as something other than its default?"""
+        value, default = getattr(self, name), getattr(StudyInputs, name)
+        return value is not None if default is None else bool(value != default)
+
+    @property
+    def needs_folds(self) -> bool:
+        return bool(self.lfc_cutoff) or not self.pool_directions
+
+    @property
+    def has_table_rules(self) -> bool:
+        rules = ("padj_column", "lfc_column", "lfc_scale", "padj_cutoff", "lfc_cutoff")
+        return any(map(self.has, rules))
+
+
+def _each_input(given: Any, *, holds_ids: bool) -> tuple[Any, ...]:
+    """One input or several. Among genes, text in a sequence is an id, and a file is a `Path`."""
+    if isinstance(given, str):
+        return (Path(given),)
+    if not isinstance(given, list | tuple):
+        return () if given is None else (given,)
+    is_several = given and all(is_collection(v) or isinstance(v, os.PathLike) for v in given)
+    return (given,) if holds_ids and given != () and not is_several else tuple(given)

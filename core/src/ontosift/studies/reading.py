@@ -1,130 +1,231 @@
 """From what users give, as files or as Python objects, to groups of gene lists."""
 
-import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from numbers import Integral
+from typing import Any
 
-import numpy as np
-
-from ontosift.base.errors import DataError, UsageError
+from ontosift.base import limits
+from ontosift.base.errors import DataError, NoGenesError, UsageError
 from ontosift.base.naming import named
-from ontosift.files.opening import StrPath
-from ontosift.files.tables import cell_text
+from ontosift.files.grid import Grid
+from ontosift.files.tables import Table, cell_text, frame_table, listed, value_table
 from ontosift.index.matching import GeneMatcher
 from ontosift.scoring.settings import Statistic
-from ontosift.studies.expression import read_expression
-from ontosift.studies.gene_lists import ALL, BackgroundIds, GeneList, ListGroup, Measured, Reading
-from ontosift.studies.inputs import study_name
-from ontosift.studies.list_files import read_gene_file, read_gmt
-from ontosift.studies.options import Genes, StudyInputs
-from ontosift.studies.score_files import ScoreColumn, is_p_value_title, read_score_file
-from ontosift.studies.table_studies import best_scores, table_studies
+from ontosift.studies import headers
+from ontosift.studies.gene_columns import are_row_numbers
+from ontosift.studies.gene_lists import (
+    ALL,
+    BackgroundIds,
+    GeneList,
+    ListGroup,
+    Reading,
+    joined_name,
+)
+from ontosift.studies.list_files import looks_like_ids, read_gene_lists, read_measured_genes
+from ontosift.studies.many_lists import stream_lists, table_lists
+from ontosift.studies.measurements import read_measurements
+from ontosift.studies.options import Genes, StudyInputs, is_collection
+from ontosift.studies.rankings import ranked_studies, within_scored
+from ontosift.studies.sources import Source, is_frame, is_path, named_sources, tables_of
+from ontosift.studies.table_studies import ask_for_background, table_studies
+
+_Background = BackgroundIds | None
 
 
 def read_studies(inputs: StudyInputs, matcher: GeneMatcher, statistic: Statistic) -> Reading:
-    """Read the inputs, except that a file of `lists` is streamed."""
-    background, notes = read_background(inputs.background, matcher)
-    if inputs.table is not None:
-        table = read_expression(inputs.table, inputs, matcher)
-        reading = table_studies(table, inputs, background, ranked=statistic == "ks")
-    elif inputs.lists is not None:
-        reading = Reading([ListGroup(_read_lists(inputs.lists), background)])
-    else:
-        reading = _read_one_list(inputs, background, matcher)
-    notes += reading.notes
-    groups = reading.groups
-    if statistic == "ks":
-        groups = [_scored_only(group, matcher, notes) for group in groups]
-    return replace(reading, groups=groups, notes=notes)
+    """Read the inputs, except that `lists` are streamed."""
+    background, notes = None, []
+    if inputs.background is not None:
+        background, notes = read_background(inputs.background, matcher)
+    if inputs.lists is not None:
+        lists = _capped(_many_lists(inputs, matcher, notes), inputs.top_genes)
+        return Reading([ListGroup(lists, ALL if background is None else background)], notes)
+    parts: list[Reading] = []
+    for source in named_sources(inputs, "table"):
+        parts += _table_readings(source, inputs, background, matcher, ranked=statistic == "ks")
+    for source in named_sources(inputs, "scores"):
+        parts += _score_readings(source, inputs, background, matcher)
+    if inputs.genes:
+        lists = _gene_lists(inputs, matcher, notes)
+        plain = Reading([ListGroup(list(lists), ALL if background is None else background)])
+        parts = [_with_list(parts, plain)] if inputs.scores else [plain]
+    return _joined(parts, notes)
 
 
-def read_background(given: Genes | None, matcher: GeneMatcher) -> tuple[BackgroundIds, list[str]]:
+def read_background(given: Genes, matcher: GeneMatcher) -> tuple[BackgroundIds, list[str]]:
     """The measured genes, and notes on how they were read."""
-    if given is None or (isinstance(given, str) and given == ALL):
+    if isinstance(given, str) and given == ALL:
         return ALL, []
-    if isinstance(given, str | os.PathLike):
-        return read_gene_file(given, matcher)
-    return _as_text(given), []
+    if not is_path(given) and not is_frame(given):
+        return _as_ids(given, "background", matcher), []
+    with tables_of(Source("", given), None, looks_like_ids, limits.LIST_SIZE) as tables:
+        if len(tables) == 1:
+            ids, notes = read_measured_genes(*tables.values(), matcher)
+            return ids, list(notes)
+    raise DataError(f"{given}: the sheets {listed(tables)} could each be the background; keep one")
 
 
-def _read_lists(given: StrPath | Mapping[str, Iterable[str]]) -> Iterator[GeneList]:
-    if isinstance(given, str | os.PathLike):
-        return read_gmt(given)
-    return (GeneList(str(name), _as_text(ids)) for name, ids in given.items())
-
-
-def _read_one_list(inputs: StudyInputs, background: BackgroundIds, matcher: GeneMatcher) -> Reading:
-    ids: list[str] = []
-    notes: list[str] = []
-    if isinstance(inputs.genes, str | os.PathLike):
-        ids, notes = read_gene_file(
-            inputs.genes, matcher, inputs.gene_column, inputs.sheet, study=True
-        )
-    elif inputs.genes is not None:
-        ids = _as_text(inputs.genes)
-    scores = measured = None
-    if (scored := _read_scores(inputs, matcher)) is not None:
-        order = inputs.score_order
-        if order is None and is_p_value_title(scored.title):
-            notes.insert(0, f"The scores are titled {scored.title!r}, so low scores come first.")
-            order = "low"
-        if order not in ("low", "high"):
-            raise UsageError(
-                f"say which scores come first: {named('score_order', 'low')} (p-values) or high"
-            )
-        sign = 1.0 if order == "low" else -1.0
-        scores = best_scores(scored.ids, [sign * score for score in scored.scores])
-        if not scores:
-            raise DataError(f"{scored.source}: no gene has a score")
-        notes += scored.notes
-        measured = Measured(list(scores), -np.array(list(scores.values())))
-    study = GeneList(study_name(inputs), ids, scores, measured, has_list=inputs.genes is not None)
-    return Reading([ListGroup([study], background)], notes)
-
-
-def _read_scores(inputs: StudyInputs, matcher: GeneMatcher) -> ScoreColumn | None:
-    if inputs.scores is None:
-        return None
-    if isinstance(inputs.scores, str | os.PathLike):
-        return read_score_file(inputs.scores, inputs, matcher)
-    pairs = list(inputs.scores.items())
-    try:
-        values = [float(cell_text(score) or "nan") for _, score in pairs]
-    except ValueError as error:
-        raise UsageError(f"scores must map each gene to a number: {error}") from error
-    ids = [cell_text(id_) for id_, _ in pairs]
-    return ScoreColumn("the scores", ids, values, str(getattr(inputs.scores, "name", "")))
-
-
-def _scored_only(group: ListGroup, matcher: GeneMatcher, notes: list[str]) -> ListGroup:
-    """A gene without a score has no rank, so a background can only narrow a ranking."""
-    lists = list(group.lists)
-    scored = list(lists[0].scores or ())
-    if isinstance(group.background, str):
-        return ListGroup(lists, scored)
-
-    def genes_of(ids: Sequence[str]) -> list[int | str]:
-        numbers = matcher.match(ids).genes.tolist()
-        return [gene if gene >= 0 else id_ for gene, id_ in zip(numbers, ids, strict=True)]
-
-    measured, genes = set(genes_of(group.background)), genes_of(scored)
-    kept = [id_ for id_, gene in zip(scored, genes, strict=True) if gene in measured]
-    if not kept:
-        raise DataError("no gene of the background has a score; do both use the same kind of id?")
-    unscored, outside = len(measured - set(genes)), len(scored) - len(kept)
-    if unscored or outside:
-        notes.append(
-            f"Left out of the ranking: {unscored:,} background genes without a score, and "
-            f"{outside:,} scored ids outside the background."
-        )
-    return ListGroup(lists, kept)
-
-
-def _as_text(ids: Iterable[object]) -> list[str]:
-    if isinstance(ids, str):
-        raise UsageError(f"a list must be a sequence of gene ids, not the text {ids[:30]!r}")
-    if hasattr(ids, "columns"):
+def _table_readings(
+    source: Source,
+    inputs: StudyInputs,
+    background: _Background,
+    matcher: GeneMatcher,
+    *,
+    ranked: bool,
+) -> list[Reading]:
+    if not is_path(source.value) and not is_frame(source.value):
         raise UsageError(
-            f"give a DataFrame as {named('table')}, or one of its columns as the genes"
+            f"{named('table')} takes paths or pandas DataFrames, not {type(source.value).__name__}"
         )
-    return [text for id_ in ids if (text := id_ if type(id_) is str else cell_text(id_))]
+    if inputs.score_column is not None:
+        return _score_readings(source, inputs, background, matcher)
+    readings = []
+    with tables_of(source, inputs.sheet, headers.has_p_values, limits.TABLE_SIZE) as tables:
+        for name, table in tables.items():
+            if not (ranked or inputs.has_table_rules) and headers.has_only_clusters(table, inputs):
+                readings.append(_module_reading(name, table, inputs, background, matcher))
+                continue
+            grid = headers.number_grid(table)
+            for each in read_measurements(grid, inputs, matcher, scored=False):
+                reading = table_studies(name, each, inputs, background, matcher, ranked=ranked)
+                readings.append(within_scored(reading, matcher, grid.source) if ranked else reading)
+    return readings
+
+
+def _module_reading(
+    name: str, table: Table, inputs: StudyInputs, background: _Background, matcher: GeneMatcher
+) -> Reading:
+    """Modules divide up all genes that were analysed, while markers are a choice of them."""
+    read = read_gene_lists(table, inputs, matcher)
+    if background is None and not read.are_modules:
+        raise DataError(f"{table.source} holds only genes and clusters; {ask_for_background()}")
+    lists = [GeneList(joined_name(name, cluster), ids) for cluster, ids in read.ids.items()]
+    everyone = list(dict.fromkeys(id_ for each in lists for id_ in each.ids))
+    group = ListGroup(list(_capped(lists, inputs.top_genes)), background or everyone)
+    return Reading([group], read.notes)
+
+
+def _score_readings(
+    source: Source, inputs: StudyInputs, background: _Background, matcher: GeneMatcher
+) -> list[Reading]:
+    if is_path(source.value) or is_frame(source.value):
+        limit = limits.TABLE_SIZE if inputs.table else limits.LIST_SIZE
+        with tables_of(source, inputs.sheet, headers.has_numbers, limit) as tables:
+            grids = {name: headers.number_grid(table) for name, table in tables.items()}
+    else:
+        grids = {source.name: _score_grid(source.value, inputs)}
+    return [
+        within_scored(ranked_studies(name, each, inputs, background, matcher), matcher, grid.source)
+        for name, grid in grids.items()
+        for each in read_measurements(grid, inputs, matcher, scored=True)
+    ]
+
+
+def _score_grid(scores: Any, inputs: StudyInputs) -> Grid:
+    if not hasattr(scores, "items"):
+        raise UsageError(f"{named('scores')} takes a Series or a dict from each gene to its score")
+    _refuse_for_objects(inputs, "sheet", "cluster_column")
+    # A Series that was never given an index has row numbers there.
+    titles = [
+        getattr(getattr(scores, "index", None), "name", "gene"),
+        getattr(scores, "name", None),
+    ]
+    titles = [str(titles[0] or ""), titles[1] if isinstance(titles[1], str) else "score"]
+    return Grid(value_table("the scores", [titles, *scores.items()]), titles, 1, strict=False)
+
+
+def _refuse_for_objects(inputs: StudyInputs, *options: str) -> None:
+    is_paired = inputs.genes and inputs.scores
+    if not is_paired and (given := [option for option in options if inputs.has(option)]):
+        raise UsageError(f"{named(given[0])} is for files and DataFrames; leave it out")
+
+
+def _gene_lists(inputs: StudyInputs, matcher: GeneMatcher, notes: list[str]) -> Iterator[GeneList]:
+    sources, lists = named_sources(inputs, "genes"), []
+    for source in sources:
+        if not is_path(source.value) and not is_frame(source.value):
+            _refuse_for_objects(inputs, "sheet", "gene_column", "cluster_column")
+            lists.append(GeneList(source.name, _as_ids(source.value, "genes", matcher)))
+            continue
+        with tables_of(source, inputs.sheet, looks_like_ids, limits.LIST_SIZE) as tables:
+            for name, table in tables.items():
+                try:
+                    read = read_gene_lists(table, inputs, matcher)
+                except NoGenesError:
+                    # Among several contrasts, one without a gene is a result.
+                    if len(sources) == len(tables) == 1:
+                        raise NoGenesError(source.value) from None
+                    lists.append(GeneList(name, []))
+                else:
+                    notes += read.notes
+                    lists += (GeneList(joined_name(name, c), ids) for c, ids in read.ids.items())
+    return _capped(lists, inputs.top_genes)
+
+
+def _many_lists(inputs: StudyInputs, matcher: GeneMatcher, notes: list[str]) -> Iterator[GeneList]:
+    given: Any = inputs.lists
+    if is_path(given):
+        return stream_lists(given, inputs, matcher, notes)
+    if is_frame(given):
+        read = table_lists(frame_table(given, "the lists"), inputs, matcher)
+        notes += read.notes
+        return (GeneList(name, ids) for name, ids in read.ids.items())
+    _refuse_for_objects(inputs, "sheet", "gene_column", "cluster_column")
+    if not is_collection(given):
+        raise UsageError(f"{named('lists')} takes a path, or a dict from names to lists of genes")
+    pairs = given.items() if hasattr(given, "items") else enumerate(given, 1)
+    return (GeneList(str(name), _as_ids(ids, "lists", matcher)) for name, ids in pairs)
+
+
+def _capped(lists: Iterable[GeneList], most: int | None) -> Iterator[GeneList]:
+    """Without numbers to go by, a list's first genes are its best."""
+    for each in lists:
+        yield each if most is None else replace(each, ids=list(dict.fromkeys(each.ids))[:most])
+
+
+def _with_list(ranked: Sequence[Reading], plain: Reading) -> Reading:
+    """A ranking that also has a list of chosen genes."""
+    rankings = [(part, g, each) for part in ranked for g in part.groups for each in g.lists]
+    lists = list(plain.groups[0].lists)
+    if len(rankings) != 1 or len(lists) != 1:
+        raise UsageError(f"{named('genes')} with {named('scores')} takes one list and one ranking")
+    [(reading, group, ranking)] = rankings
+    name = ranking.name if lists[0].name == "study" else lists[0].name
+    both = replace(ranking, name=name, ids=lists[0].ids, has_list=True)
+    return replace(reading, groups=[ListGroup([both], group.background)])
+
+
+def _joined(parts: Sequence[Reading], notes: Sequence[str]) -> Reading:
+    """Neighbours with one background become one group."""
+    groups: list[tuple[list[GeneList], BackgroundIds]] = []
+    for group in (group for part in parts for group in part.groups):
+        if not groups or groups[-1][1] != group.background:
+            groups.append(([], group.background))
+        groups[-1][0].extend(group.lists)
+    return Reading(
+        [ListGroup(*group) for group in groups],
+        list(dict.fromkeys([*notes, *(note for part in parts for note in part.notes)])),
+        [table for part in parts for table in part.tables],
+    )
+
+
+def _as_ids(given: Any, option: str, matcher: GeneMatcher) -> list[str]:
+    if not is_collection(given) or is_frame(given):
+        raise UsageError(f"{named(option)} takes sequences of gene ids, not {given!r:.40}")
+    values = list(given)
+    if values and is_collection(values[0]):
+        raise UsageError(f"{named(option)} has a list where a gene id should be: {values[0]!r:.40}")
+    ids = [text for id_ in values if (text := id_ if type(id_) is str else cell_text(id_))]
+    # The index of a DataFrame that was never given one.
+    is_index = hasattr(given, "get_loc") and given.name is None
+    if (
+        is_index
+        and ids
+        and isinstance(values[0], Integral)
+        and are_row_numbers(ids, matcher, is_titled=False)
+    ):
+        raise DataError(
+            f"{named(option)} holds a DataFrame's row numbers; give its column of genes"
+        )
+    return ids

@@ -5,157 +5,227 @@ from collections.abc import Sequence
 import numpy as np
 
 from ontosift.base.arrays import Floats, Mask
-from ontosift.base.errors import DataError, UsageError
+from ontosift.base.errors import DataError
 from ontosift.base.naming import named
-from ontosift.studies.expression import Expression
+from ontosift.index.matching import GeneMatcher
 from ontosift.studies.gene_lists import (
+    SIGNS,
     BackgroundIds,
+    Direction,
     GeneList,
     ListGroup,
     Measured,
     Reading,
     TableReading,
+    joined_name,
 )
-from ontosift.studies.inputs import study_name
+from ontosift.studies.measurements import Measurements
 from ontosift.studies.options import StudyInputs
+from ontosift.studies.stacking import several_contrasts
 
-_SIGNS = {"up": 1, "down": -1}
+_SCALES = {"ln": "natural logarithms", "log10": "log10", "ratio": "ratios"}
+_ROLES = {
+    "gene": "genes",
+    "padj": "adjusted p",
+    "score": "scores",
+    "lfc": "fold changes",
+    "direction": "directions",
+    "cluster": "clusters",
+    "ranks": "ranks",
+}
 
 
 def table_studies(
-    table: Expression, inputs: StudyInputs, background: BackgroundIds, *, ranked: bool
+    name: str,
+    table: Measurements,
+    inputs: StudyInputs,
+    background: BackgroundIds | None,
+    matcher: GeneMatcher,
+    *,
+    ranked: bool,
 ) -> Reading:
     """The tested genes are the background, unless one is given. A ranking has only its own."""
-    source, given = table.source, inputs.background is not None
-    ids = np.array(table.genes.ids, object)
-    tested = ~np.isnan(table.padj) & (ids != "")
-    if not tested.any():
-        raise DataError(f"{source}: no gene has a value in {table.labels['padj']!r}")
-    if table.lfc is None and inputs.lfc_cutoff:
-        raise UsageError(
-            f"{source}: {named('lfc_cutoff')} needs fold changes; give {named('lfc_column')}"
-        )
-    if (not given or ranked) and (sign := _sign_of_filtering(table, tested)):
-        mend = (
-            f"{named('statistic', 'ks')} needs every tested gene"
-            if ranked
-            else f"give {named('background')}: a file of all genes that were measured, "
-            "or the word 'all'"
-        )
-        raise DataError(f"{source} holds only selected genes ({sign}); {mend}")
+    ids, effect = np.array(table.ids, object), None if inputs.pool_directions else table.effect
+    tested = np.zeros(len(ids), bool)
+    tested[np.concatenate(list(table.rows_of.values()))] = True
+    if background is None or ranked:
+        check_whole(table, tested, ranked=ranked)
+    chosen = _significant(table, tested, inputs)
+    p = table.lead if table.p is None else table.p
+    strength = -np.log10(np.maximum(p, np.finfo(np.float64).smallest_subnormal))
+    sides: dict[Direction, Mask] = {}
+    both_ways = 0
+    if effect is not None:
+        strength *= np.sign(np.nan_to_num(effect))
+        for rows in table.rows_of.values():
+            losers, count = _weaker_sides(table, rows[chosen[rows]], strength, matcher, inputs)
+            chosen[losers], strength[losers], both_ways = False, 0.0, both_ways + count
+        # Markers are often only those that go up.
+        sides = {way: side for way, sign in SIGNS.items() if (side := sign * effect > 0).any()}
+    if not sides:
+        sides, strength = {"": tested}, -np.log10(np.maximum(p, 5e-324))
 
-    chosen = tested & (table.padj < inputs.padj_cutoff)
-    directions: dict[str, Mask] = {"": chosen}
-    if table.lfc is not None:
-        if inputs.lfc_cutoff:
-            chosen &= np.abs(table.lfc) >= inputs.lfc_cutoff
-        if not inputs.pool_directions:
-            sides = {name: sign * table.lfc > 0 for name, sign in _SIGNS.items()}
-            # Markers are often only those that go up.
-            directions = {name: chosen & side for name, side in sides.items() if side.any()}
-            directions = directions or {"": chosen}
-    scores = {name: _scores(table, name) for name in directions} if ranked else {}
-
-    rows_of: dict[str, list[int]] = {}
-    for row in np.flatnonzero(tested).tolist():
-        rows_of.setdefault(table.clusters[row] if table.clusters else "", []).append(row)
-    everyone = list(dict.fromkeys(ids[tested]))
+    own = {cluster: list(dict.fromkeys(ids[rows])) for cluster, rows in table.rows_of.items()}
+    everyone = list(dict.fromkeys(ids[tested])) if len(own) > 1 else next(iter(own.values()))
     # Where each cluster was tested apart, each has its own tested genes.
-    apart = len(rows_of) > 1 and len(everyone) < 0.9 * len(
-        {(cluster, id_) for cluster, rows in rows_of.items() for id_ in ids[rows]}
-    )
+    apart = ranked or len(everyone) < 0.9 * sum(map(len, own.values()))
     groups = []
-    for cluster, members in rows_of.items():
-        rows = np.array(members)
-        measured_ids = ids[rows].tolist()
-        lists = [
-            GeneList(
-                ".".join(filter(None, [study_name(inputs), cluster, direction])),
-                ids[rows[in_study[rows]]].tolist(),
-                best_scores(ids[rows].tolist(), scores[direction][rows].tolist())
-                if scores
-                else None,
-                Measured(
-                    measured_ids,
-                    0.0 - _scores(table, direction)[rows],
-                    None if table.lfc is None else table.lfc[rows],
-                    {} if table.mean is None else {"expression": table.mean[rows]},
-                ),
-                direction,  # type: ignore[arg-type]
-            )
-            for direction, in_study in directions.items()
-        ]
-        own = list(dict.fromkeys(ids[rows])) if apart or ranked else everyone
-        groups.append(ListGroup(lists, background if given else own))
-    if not ranked and (given or not apart):
-        groups = [
-            ListGroup([each for group in groups for each in group.lists], groups[0].background)
-        ]
+    for cluster, rows in table.rows_of.items():
+        measured_ids, lists = ids[rows].tolist(), []
+        for way, side in sides.items():
+            picked = rows[(chosen & side)[rows]]
+            if inputs.top_genes:
+                picked = _best(table, picked, np.abs(strength), inputs.top_genes)
+            measured = measured_rows(table, rows, measured_ids, SIGNS.get(way, 1) * strength[rows])
+            label = joined_name(name, table.name, cluster, way)
+            lists.append(GeneList(label, ids[picked].tolist(), measured, way))
+        tested_ids = own[cluster] if apart else everyone
+        groups.append(ListGroup(lists, tested_ids if background is None else background))
 
-    described = TableReading(
-        gene_column=table.genes.chosen,
-        padj_column=table.labels["padj"] or "",
-        p_column=table.labels["p"],
-        lfc_column=table.labels["lfc"],
-        cluster_column=table.labels["cluster"],
+    described = describe(name, table, inputs, background, "" in sides, int(chosen.sum()))
+    ranks = {"ranks": table.titles.get("p", table.titles["padj"])} if ranked else {}
+    rule = f"adjusted p < {inputs.padj_cutoff:g}"
+    if inputs.lfc_cutoff:
+        rule += f" and |log2 fold change| >= {inputs.lfc_cutoff:g}"
+    notes = [
+        columns_note(table, ranks),
+        f"  {described.tested:,} of {described.rows:,} rows were tested; "
+        f"{described.selected:,} have {rule}.",
+    ]
+    if both_ways:
+        notes.append(f"  {both_ways:,} genes have such rows both ways; the surest row decided.")
+    if inputs.top_genes:
+        notes.append(f"  Each study keeps its best {inputs.top_genes:,} genes.")
+    return Reading(groups, notes, [described])
+
+
+def measured_rows(
+    table: Measurements, rows: np.ndarray, ids: Sequence[str], signed: Floats
+) -> Measured:
+    covariates = {} if table.mean is None else {"expression": table.mean[rows]}
+    return Measured(ids, signed + 0.0, None if table.lfc is None else table.lfc[rows], covariates)
+
+
+def _significant(table: Measurements, tested: Mask, inputs: StudyInputs) -> Mask:
+    chosen = tested & (table.lead < inputs.padj_cutoff)
+    needed = table.lfc if inputs.lfc_cutoff else table.effect
+    if needed is not None and inputs.needs_folds:
+        lacking = int(np.isnan(needed[chosen]).sum())
+        if lacking > 0.1 * chosen.sum() and (inputs.lfc_cutoff or not np.isnan(needed).all()):
+            raise DataError(
+                f"{table.grid.source}: {lacking:,} of the {chosen.sum():,} significant rows have no "
+                f"fold change; give {named('pool_directions')}, and no {named('lfc_cutoff')}"
+            )
+    if table.lfc is not None and inputs.lfc_cutoff:
+        chosen &= np.abs(table.lfc) >= inputs.lfc_cutoff
+    return chosen
+
+
+def _weaker_sides(
+    table: Measurements,
+    rows: np.ndarray,
+    strength: Floats,
+    matcher: GeneMatcher,
+    inputs: StudyInputs,
+) -> tuple[np.ndarray, int]:
+    """Of the genes with significant rows both ways: the rows that lose, and the genes' number.
+
+    The smallest p-value wins, and then the largest change. In a tie, both sides lose.
+    """
+    genes = gene_keys([table.ids[row] for row in rows.tolist()], matcher)
+    ways = np.sign(strength[rows])
+    both = np.intersect1d(genes[ways > 0], genes[ways < 0])
+    is_many = len(both) >= max(10, 0.25 * len(set(genes.tolist())))
+    if is_many and inputs.cluster_column is None and not table.has_finer_ids:
+        raise several_contrasts(table.grid, f"{len(both):,} genes go both up and down")
+    sizes = np.zeros(len(strength)) if table.effect is None else np.abs(table.effect)
+    torn = np.isin(genes, both) & (ways != 0)
+    sides = list(zip(genes[torn].tolist(), ways[torn].tolist(), strict=True))
+    best: dict[tuple[int, float], tuple[float, float]] = {}
+    for side, row in zip(sides, rows[torn].tolist(), strict=True):
+        best[side] = max(best.get(side, (0.0, 0.0)), (abs(strength[row]), sizes[row]))
+    loses = np.array([best[gene, way] <= best[gene, -way] for gene, way in sides], bool)
+    return rows[torn][loses], len(both)
+
+
+def gene_keys(ids: Sequence[str], matcher: GeneMatcher) -> np.ndarray:
+    """A number for each id, which the ids of one gene share."""
+    genes = matcher.match(ids).genes.astype(np.int64)
+    unknown: dict[str, int] = {}
+    for place in np.flatnonzero(genes < 0).tolist():
+        genes[place] = unknown.setdefault(ids[place], -1 - len(unknown))
+    return genes
+
+
+def _best(table: Measurements, rows: np.ndarray, strength: Floats, count: int) -> np.ndarray:
+    """The rows of the `count` surest ids. Markers' p-values are often 0: then the larger change."""
+    sizes = np.zeros(len(rows)) if table.effect is None else np.abs(table.effect[rows])
+    ordered = rows[np.lexsort((-sizes, -strength[rows]))].tolist()
+    first_rows = {table.ids[row]: row for row in reversed(ordered)}
+    best = [row for row in ordered if first_rows[table.ids[row]] == row][:count]
+    return np.sort(np.array(best, np.intp))
+
+
+def check_whole(table: Measurements, tested: Mask, *, ranked: bool) -> None:
+    """Among all tested genes, some hardly change. Refuse a table that lacks them."""
+    sign = ""
+    lfc = np.zeros(0) if table.lfc is None else table.lfc[tested & ~np.isnan(table.lfc)]
+    if table.p is not None and not (table.p[tested] > 0.2).any():
+        sign = f"no p-value is above {np.nanmax(table.p[tested], initial=0):.2g}"
+    elif len(np.unique(lfc[:2000])) >= (1 if table.layout.drops_small_changes else 100):
+        if (least := np.abs(lfc).min()) >= 0.095:
+            sign = f"no log2 fold change is nearer to 0 than {least:.2g}"
+        elif lfc.min() > 0 or lfc.max() < 0:
+            sign = "all change in one direction"
+    if sign:
+        remedy = "a ranking needs every tested gene" if ranked else ask_for_background()
+        raise DataError(f"{table.grid.source} holds only selected genes ({sign}); {remedy}")
+
+
+def ask_for_background() -> str:
+    return (
+        f"give {named('background')}: a file of all genes that were measured, such as the row "
+        "names of the count matrix"
+    )
+
+
+def describe(
+    name: str,
+    table: Measurements,
+    inputs: StudyInputs,
+    background: BackgroundIds | None,
+    pooled: bool,
+    selected: int,
+) -> TableReading:
+    title = table.titles.get
+    return TableReading(
+        gene_column=table.titles["gene"],
+        padj_column=title("padj"),
+        p_column=title("p"),
+        lfc_column=title("lfc"),
+        cluster_column=title("cluster"),
         padj_cutoff=inputs.padj_cutoff,
         lfc_cutoff=inputs.lfc_cutoff,
-        pool_directions="" in directions,
-        background="given" if given else "tested genes",
-        rows=len(ids),
-        tested=int(tested.sum()),
-        selected=int(chosen.sum()),
+        pool_directions=pooled,
+        background="tested genes" if background is None else "given",
+        rows=len(table.ids),
+        tested=sum(map(len, table.rows_of.values())),
+        selected=selected,
+        name=joined_name(name, table.name),
+        layout=table.layout.name or None,
+        lfc_scale=table.lfc_scale,
+        score_column=title("score"),
+        mean_column=title("mean"),
+        top_genes=inputs.top_genes,
     )
-    return Reading(groups, _notes(described, ranked), described)
 
 
-def best_scores(ids: Sequence[str], scores: Sequence[float]) -> dict[str, float]:
-    """Each id's lowest score. An id with none is left out."""
-    best: dict[str, float] = {}
-    for id_, score in zip(ids, scores, strict=True):
-        if id_ and score <= best.get(id_, np.inf):
-            best[id_] = score
-    return best
-
-
-def _scores(table: Expression, direction: str) -> Floats:
-    """Signed log p, so that the surest changes in this direction come first."""
-    p = table.padj if table.p is None else np.where(np.isnan(table.p), table.padj, table.p)
-    log_p: Floats = np.log10(np.maximum(p, np.finfo(np.float64).smallest_subnormal))
-    if not direction or table.lfc is None:
-        return log_p
-    signed: Floats = log_p * np.sign(np.nan_to_num(table.lfc)) * _SIGNS[direction]
-    return signed + 0.0  # -0.0 would seed the methods differently
-
-
-def _sign_of_filtering(table: Expression, tested: Mask) -> str:
-    """Among all tested genes, some hardly change. Why this table seems to lack them, if it does."""
-    p = table.padj if table.p is None else np.fmin(table.p, table.padj)
-    if (largest := p[tested].max()) <= 0.2:
-        return f"no p-value is above {largest:.2g}"
-    if table.lfc is not None:
-        folds = np.unique(table.lfc[tested & ~np.isnan(table.lfc)])
-        if len(folds) >= (1 if table.from_seurat else 100):
-            if (least := np.abs(folds).min()) >= 0.095:
-                return f"no log2 fold change is nearer to 0 than {least:.2g}"
-            if folds[0] > 0 or folds[-1] < 0:
-                return "all change in one direction"
-    return ""
-
-
-def _notes(table: TableReading, ranked: bool) -> list[str]:
-    roles = {
-        "genes": table.gene_column,
-        "adjusted p": table.padj_column,
-        "fold changes": table.lfc_column,
-        "clusters": table.cluster_column,
-        "ranks": (table.p_column or table.padj_column) if ranked else None,
+def columns_note(table: Measurements, more: dict[str, str]) -> str:
+    titles = table.titles | more
+    parts = {
+        role: f"{words} from {titles[role]!r}" for role, words in _ROLES.items() if role in titles
     }
-    taken = ", ".join(f"{role} from {title!r}" for role, title in roles.items() if title)
-    rule = f"adjusted p < {table.padj_cutoff:g}"
-    if table.lfc_cutoff:
-        rule += f" and |log2 fold change| >= {table.lfc_cutoff:g}"
-    return [
-        f"Table: {taken}.",
-        f"  {table.tested:,} of {table.rows:,} rows were tested; {table.selected:,} have {rule}.",
-    ]
+    if table.lfc_scale in _SCALES:
+        parts["lfc"] += f" as {_SCALES[table.lfc_scale]}"
+    layout = f" ({table.layout.name})" if table.layout.name else ""
+    return f"{table.grid.source}{layout}: {', '.join(parts.values())}."

@@ -1,0 +1,135 @@
+"""A table's body by columns, read once and kept compactly until a column is asked for."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain, compress, islice, zip_longest
+from typing import Any
+
+import numpy as np
+
+from ontosift.base import limits
+from ontosift.base.arrays import Floats
+from ontosift.base.errors import DataError
+from ontosift.files.columns import MISSING, label, to_number
+from ontosift.files.opening import paused_collector
+from ontosift.files.tables import PADDING, Table, cell_at, cell_text, column_number, trimmed
+
+_BLANKS = dict.fromkeys(["NA", ""], "nan")
+
+
+class Grid:
+    """The rows of `table` from `start` on, without comments, blank rows and repeated headers."""
+
+    def __init__(self, table: Table, titles: Sequence[str], start: int, *, strict: bool) -> None:
+        """If `strict`, a row with more cells than titles is refused."""
+        self.source, self.titles = table.source, titles
+        self.head = [cells for _, cells in table.head[start:] if not _is_comment(cells)]
+        self.width = max(len(titles), *map(len, self.head), 0)
+        self.lines: list[int] = []
+        self.header_repeats = False
+        self._header = table.head[start - 1][1] if titles else None
+        above = table.head[start - 2][1] if titles and start > 1 else []
+        self.headings = above if sum(map(bool, above)) > 1 else []
+        self._table = table
+        self._is_text = bool(table.opening)
+        self._parts: list[list[Any]] = []  # for each batch, each column; text is joined by NULs
+        self._cells: dict[int, list[str]] = {}
+        self._numbers: dict[int, tuple[Floats, int | None]] = {}
+        # Between tabs a longer row has a remark; otherwise a separator in a cell has shifted it.
+        may_shift = strict and bool(titles) and table.separator != "\t"
+        with paused_collector():
+            for lines, rows in table.batches(start):
+                if max(map(len, rows), default=0) > (len(titles) or self.width):
+                    self._check_widths(lines, rows, table.separator if may_shift else None)
+                self._add(lines, rows)
+
+    def _check_widths(self, lines: Sequence[int], rows: list[Any], separator: str | None) -> None:
+        for line, row in zip(lines, rows, strict=True):
+            if not any(row[len(self.titles) or self.width :]) or _is_comment(cells := trimmed(row)):
+                continue
+            if separator and len(cells) > len(self.titles):
+                raise DataError(
+                    f"{self.source}, line {line}: {len(cells)} cells under {len(self.titles)} "
+                    f"titles; a cell that holds {separator!r} must be in quotes"
+                )
+            if not self.titles:
+                self.width = max(self.width, len(cells))
+
+    def _add(self, lines: Sequence[int], rows: list[Any]) -> None:
+        if (len(self.lines) + len(rows)) * self.width > limits.TABLE_CELLS:
+            raise DataError(
+                f"{self.source}: the table is over the limit of {limits.TABLE_CELLS:,} cells"
+            )
+        columns = list(islice(zip_longest(*rows, fillvalue=""), self.width))
+        if not columns:
+            return
+        # Only a row that starts as the header, a comment or a blank row does needs a closer look.
+        starts = columns[0] if self._is_text else list(map(cell_text, columns[0]))
+        first = self._header[0] if self._header else ""
+        odd = [i for i, cell in enumerate(starts) if cell == first or cell[:1] in "# "]
+        if dropped := {i for i in odd if not self._is_data(trimmed(rows[i]))}:
+            kept = [i not in dropped for i in range(len(rows))]
+            lines = list(compress(lines, kept))
+            columns = [tuple(compress(column, kept)) for column in columns]
+        if lines:
+            self.lines += lines
+            self._parts.append(list(map("\0".join, columns)) if self._is_text else list(columns))
+
+    def _is_data(self, cells: list[str]) -> bool:
+        self.header_repeats |= cells == self._header
+        return bool(cells) and cells != self._header and not _is_comment(cells)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def label(self, column: int) -> str:
+        return label(self.titles, column)
+
+    def column(self, wanted: str, option: str) -> int:
+        return column_number(self._table, self.titles, wanted, option)
+
+    def sample(self, column: int) -> list[str]:
+        """The column's filled cells in the head."""
+        cells = (cell_at(row, column) for row in self.head if row != self._header)
+        return [cell for cell in cells if cell.casefold() not in MISSING]
+
+    def cells(self, column: int) -> list[str]:
+        if column not in self._cells:
+            values = self._values(column)
+            texts = values if self._is_text else map(cell_text, values)
+            self._cells[column] = [text.strip(PADDING) for text in texts]
+        return self._cells[column]
+
+    def numbers(self, column: int, *, strict: bool = False) -> Floats:
+        """NaN where one is missing. Text is missing too or, if `strict`, an error."""
+        if column not in self._numbers:
+            values, first_text = self._values(column), None
+            try:
+                numbers = np.fromiter(map(float, map(_BLANKS.get, values, values)), float)
+            except (ValueError, TypeError):
+                parsed = list(map(to_number, self.cells(column)))
+                numbers = np.array(parsed, float)
+                first_text = parsed.index(None) if None in parsed else None
+            self._numbers[column] = numbers, first_text
+        numbers, first_text = self._numbers[column]
+        if strict and first_text is not None:
+            raise DataError(f"{self.place(first_text, column)} is not a number")
+        return numbers
+
+    def place(self, row: int, column: int) -> str:
+        """A cell, for a message."""
+        cell = self.cells(column)[row][:40]
+        return f"{self.source}, line {self.lines[row]}: {cell!r} in {self.label(column)!r}"
+
+    def _values(self, column: int) -> list[Any]:
+        parts = []
+        for part in self._parts:
+            values = part[column if column < len(part) else 0]
+            values = values.split("\0") if self._is_text else values
+            parts.append(values if column < len(part) else [""] * len(values))
+        return list(chain.from_iterable(parts))
+
+
+def _is_comment(cells: Sequence[str]) -> bool:
+    """`#N/A` and its like stand for an id that a spreadsheet could not look up."""
+    return bool(cells and re.match(r"#(?!(N/A|NV|[A-Z/0]+[!?])$)", cells[0]))

@@ -1,0 +1,158 @@
+"""A file of many lists: a GMT, lists side by side, or genes with the list that each is in."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress
+
+from ontosift.base import limits
+from ontosift.base.errors import DataError, UsageError
+from ontosift.base.naming import named
+from ontosift.files.columns import GENE_TITLES, counts_rows, is_numeric, titled
+from ontosift.files.gmt import gmt_rows
+from ontosift.files.grid import Grid
+from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
+from ontosift.files.tables import (
+    Table,
+    cell_at,
+    choose_sheets,
+    first_lines,
+    is_workbook,
+    listed,
+    sheet_tables,
+    text_table,
+)
+from ontosift.index.matching import GeneMatcher
+from ontosift.studies import stacking
+from ontosift.studies.gene_columns import GeneColumns, id_columns
+from ontosift.studies.gene_lists import GeneList, joined_name
+from ontosift.studies.list_files import (
+    Lists,
+    check_length,
+    flags,
+    gene_grid,
+    lists_in_rows,
+    looks_like_ids,
+    read_gene_lists,
+)
+from ontosift.studies.options import StudyInputs
+
+
+def stream_lists(
+    path: StrPath, inputs: StudyInputs, matcher: GeneMatcher, notes: list[str]
+) -> Iterator[GeneList]:
+    """A GMT streams. Of any other file, `notes` is told how it was read."""
+    with open_bytes(path) as stream:
+        if is_workbook(stream):
+            tables = sheet_tables(stream, path)
+        else:
+            lines = lines_of(as_text(stream), path)
+            opening = first_lines(lines)
+            if _is_gmt(opening, matcher):
+                yield from _gmt_lists(chain(opening, lines), path, inputs)
+                return
+            tables = {"": text_table(chain(opening, lines), path, limits.LIST_IDS)}
+        tables = choose_sheets(tables, path, inputs.sheet, looks_like_ids)
+        for sheet, table in tables.items():
+            lists = table_lists(table, inputs, matcher, may_be_one=len(tables) > 1)
+            notes += lists.notes
+            for name, ids in lists.ids.items():
+                yield GeneList(joined_name(sheet * (len(tables) > 1), name) or "(none)", ids)
+
+
+def _gmt_lists(lines: Iterator[str], path: StrPath, inputs: StudyInputs) -> Iterator[GeneList]:
+    for option in ("sheet", "gene_column", "cluster_column"):
+        if getattr(inputs, option) is not None:
+            raise UsageError(f"{path} is a GMT; leave out {named(option)}")
+    found = False
+    for name, _, genes in gmt_rows(lines, path):
+        found = True
+        check_length(len(genes), str(path))
+        yield GeneList(name, genes)
+    if not found:
+        raise DataError(f"{path}: the file has no gene lists")
+
+
+def _known_share(cells: Sequence[str], matcher: GeneMatcher) -> float:
+    ids = list(filter(None, cells))
+    return float((matcher.match(ids).genes >= 0).mean()) if ids else 0.0
+
+
+def _is_gmt(opening: Sequence[str], matcher: GeneMatcher) -> bool:
+    """A GMT's lines start with a name of their own, and have their genes from the third cell on."""
+    filled = (line for line in opening[:200] if line.strip() and not line.startswith("#"))
+    rows = [line.rstrip("\t ").split("\t", 12)[:12] for line in filled]
+    if not rows or 2 * sum("\t" in line for line in opening[:200]) < len(rows):
+        return not rows
+    names = [row[0] for row in rows]
+    has_header = titled(rows[0][:3], GENE_TITLES[:3]) and not _known_share(rows[0][2:], matcher)
+    if has_header or not names[0] or 2 * len(set(names)) <= len(names) > 2:
+        return False
+    first, second, rest = (
+        _known_share([cell for row in rows[1:] for cell in row[part]], matcher)
+        for part in (slice(0, 1), slice(1, 2), slice(2, None))
+    )
+    # Lists may be named after genes, and numbers may be Entrez ids.
+    is_headed = not _known_share(rows[0][2:], matcher) > rest / 2 or counts_rows(rows[0])
+    return not (max(first, second) > rest / 2 and (is_headed or min(first, second) > rest / 2))
+
+
+def table_lists(
+    table: Table, inputs: StudyInputs, matcher: GeneMatcher, *, may_be_one: bool = False
+) -> Lists:
+    """Each column of genes is a list, or else each value of the column that groups them."""
+    if may_be_one and all(len(cells) == 1 for _, cells in table.head):
+        return read_gene_lists(table, inputs, matcher)
+    start = table.find_row(lambda cells: len(cells) > 1 and not cells[0].startswith("#")) or 0
+    below = [cells for _, cells in table.head[start + 1 :]]
+    width = min(max(map(len, below), default=0), 2000)
+    shares = [_known_share([cell_at(row, c) for row in below[:100]], matcher) for c in range(width)]
+    gene_like = [column for column, share in enumerate(shares) if share > max(shares) / 2]
+    texts = [c for c in gene_like if len({cell_at(row, c) for row in below[:100]}) > 1]
+    titles = table.titles(start) if below else []
+    is_wide = len(texts) > 1 and not titled(titles, GENE_TITLES[:3])
+    if is_wide and inputs.gene_column is None and inputs.cluster_column is None:
+        return _side_by_side(Grid(table, titles, start + 1, strict=True), texts, matcher)
+    return _grouped(gene_grid(table, inputs), inputs, matcher, may_be_one=may_be_one)
+
+
+def _side_by_side(grid: Grid, columns: Sequence[int], matcher: GeneMatcher) -> Lists:
+    check_length(len(grid) * len(columns) // 10, grid.source)
+    genes = GeneColumns(grid, matcher, columns)
+    titles = [grid.label(column) for column in genes.columns]
+    if _known_share(titles, matcher) > 0.75 and not is_numeric(titles):
+        raise DataError(
+            f"{grid.source}: its first row holds genes ({listed(titles, 3)}); give each column a "
+            "title or, if each row is a list, save it as a GMT with tabs"
+        )
+    # A GMX has a row of descriptions.
+    first = int(not _known_share([grid.cells(column)[0] for column in genes.columns], matcher))
+    ids = [list(filter(None, grid.cells(column)[first:])) for column in genes.columns]
+    lists = {
+        title: [id_ for id_ in each if id_ != "NA"] for title, each in zip(titles, ids, strict=True)
+    }
+    return Lists(lists, [f"{grid.source}: a list from each of the columns {listed(titles)}."])
+
+
+def _grouped(grid: Grid, inputs: StudyInputs, matcher: GeneMatcher, *, may_be_one: bool) -> Lists:
+    aside = stacking.titled_clusters(grid, inputs.cluster_column, of_list=True)
+    genes = GeneColumns(grid, matcher, id_columns(grid, aside) or [0], inputs.gene_column)
+    column = genes.choose()
+    lists = lists_in_rows(grid, genes, column, inputs)
+    if list(lists.ids) != [""] or may_be_one or inputs.cluster_column == stacking.NO_CLUSTERS:
+        return lists
+    others = [c for c in range(min(grid.width, 200)) if c != column and c not in genes.numbering]
+    marks = {grid.label(c): flags(grid.cells(c)) for c in others}
+    if len(others) > 1 and all(each is not None for each in marks.values()):
+        cells = grid.cells(column)
+        marked = {
+            name: list(compress(cells, each.tolist()))
+            for name, each in marks.items()
+            if each is not None
+        }
+        return Lists(marked, [f"{grid.source}: a list from each of the columns {listed(marks)}."])
+    groupings = [c for c in others if len(set(grid.cells(c))) <= max(1, len(grid) / 2)]
+    if len(groupings) != 1:
+        raise DataError(
+            f"{grid.source} is no GMT, and no one column says which list a gene is in; name it "
+            f"with {named('cluster_column')} or, for one list, use {named('genes')}"
+        )
+    return lists_in_rows(grid, genes, column, inputs, groupings)

@@ -1,0 +1,136 @@
+"""From genes with scores to rankings: one in the order asked for, or both ways if they are signed."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ontosift.base.arrays import Floats
+from ontosift.base.errors import DataError, UsageError
+from ontosift.base.naming import named
+from ontosift.index.matching import GeneMatcher
+from ontosift.studies.gene_lists import (
+    ALL,
+    SIGNS,
+    BackgroundIds,
+    Direction,
+    GeneList,
+    ListGroup,
+    Reading,
+    joined_name,
+)
+from ontosift.studies.measurements import Measurements
+from ontosift.studies.options import StudyInputs
+from ontosift.studies.table_studies import (
+    check_whole,
+    columns_note,
+    describe,
+    gene_keys,
+    measured_rows,
+)
+from ontosift.studies.titles import p_value_titles
+
+
+def ranked_studies(
+    name: str,
+    table: Measurements,
+    inputs: StudyInputs,
+    background: BackgroundIds | None,
+    matcher: GeneMatcher,
+) -> Reading:
+    if inputs.table:
+        check_whole(table, ~np.isnan(table.lead), ranked=True)
+    signs, told = _signs(table, inputs)
+    scores = np.abs(table.lead) if inputs.pool_directions else table.lead
+    groups = []
+    for cluster, rows in table.rows_of.items():
+        ids, values = [table.ids[row] for row in rows.tolist()], _finite(scores[rows])
+        if len(signs) > 1:
+            values = _farthest(values, gene_keys(ids, matcher))
+        lists = [
+            GeneList(
+                joined_name(name, table.name, cluster, way * (len(signs) > 1)),
+                [],
+                measured_rows(table, rows, ids, sign * values),
+                way,
+                has_list=False,
+            )
+            for way, sign in signs.items()
+        ]
+        groups.append(ListGroup(lists, ALL if background is None else background))
+    described = describe(name, table, inputs, background, len(signs) == 1, 0)
+    return Reading(groups, [columns_note(table, {}), *told], [described] * bool(inputs.table))
+
+
+def _signs(table: Measurements, inputs: StudyInputs) -> tuple[dict[Direction, int], list[str]]:
+    """What each ranking's scores are multiplied by, so that the highest comes first; and why."""
+    scores, title = table.lead, table.titles["score"]
+    is_signed = bool((scores > 0).any() and (scores < 0).any())
+    if inputs.pool_directions and (inputs.score_order or not is_signed):
+        raise UsageError(
+            f"{named('pool_directions')} needs signed scores, and no {named('score_order')}"
+        )
+    if inputs.pool_directions:
+        return {"": 1}, ["The scores farthest from zero come first."]
+    if inputs.score_order:
+        return {"": 1 if inputs.score_order == "high" else -1}, []
+    if is_signed and not inputs.genes:
+        return SIGNS, ["The scores are signed, so both directions are tested."]
+    for meaning in p_value_titles([title])[: not is_signed]:
+        if "log" in meaning.words and not (scores < 0).any():
+            return {"": 1}, [f"The scores are titled {title!r}, so high scores come first."]
+        if not (scores > 1).any():
+            return {"": -1}, [f"The scores are titled {title!r}, so low scores come first."]
+    cause = f"{title!r} has values above 1, so it holds no p-values; " * (
+        bool(p_value_titles([title])) and not is_signed
+    )
+    raise UsageError(
+        f"{table.grid.source}: {cause}say which scores come first: "
+        f"{named('score_order', 'low')} (p-values) or high"
+    )
+
+
+def _finite(scores: Floats) -> Floats:
+    """The logarithm of a p-value of 0 is infinite: it ranks just beyond the others."""
+    beyond = 1.01 * np.abs(scores[np.isfinite(scores)]).max(initial=0) + 1
+    return np.clip(scores, -beyond, beyond)
+
+
+def _farthest(scores: Floats, genes: np.ndarray) -> Floats:
+    """A gene with several scores has the one farthest from zero, or 0 if two are as far."""
+    _, gene = np.unique(genes, return_inverse=True)
+    high, low = np.zeros((2, len(scores)))
+    np.maximum.at(high, gene, scores)
+    np.minimum.at(low, gene, scores)
+    farthest: Floats = np.where(high > -low, high, np.where(high < -low, low, 0.0))[gene]
+    return farthest
+
+
+def within_scored(reading: Reading, matcher: GeneMatcher, source: str) -> Reading:
+    """A gene without a score has no rank, so a background can only narrow a ranking."""
+    groups, notes, varies = [], list(reading.notes), False
+    for group in reading.groups:
+        lists = list(group.lists)
+        assert lists[0].measured
+        varies |= bool(np.ptp(lists[0].measured.signed) > 0)
+        kept = scored = list(dict.fromkeys(lists[0].measured.ids))
+        if not isinstance(group.background, str):
+            keys = gene_keys([*scored, *group.background], matcher).tolist()
+            genes, measured = keys[: len(scored)], set(keys[len(scored) :])
+            kept = [id_ for id_, gene in zip(scored, genes, strict=True) if gene in measured]
+            if not kept:
+                raise DataError(
+                    "no gene of the background has a score; do both use the same kind of id?"
+                )
+            unscored, outside = len(measured - set(genes)), len(scored) - len(kept)
+            if unscored or outside:
+                notes.append(
+                    f"Left out of the ranking: {unscored:,} background genes without a score, "
+                    f"and {outside:,} scored ids outside the background."
+                )
+        groups.append(ListGroup(lists, kept))
+    if not varies:
+        raise DataError(
+            f"{source}: every gene has the same score, so the ranking is all ties; "
+            f"name a column that orders the genes with {named('score_column')}"
+        )
+    return replace(reading, groups=groups, notes=notes)

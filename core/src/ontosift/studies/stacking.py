@@ -1,0 +1,156 @@
+"""The columns that tell stacked contrasts or clusters apart, found by how the genes recur."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from itertools import compress, groupby
+
+import numpy as np
+
+from ontosift.base.arrays import Mask
+from ontosift.base.errors import DataError
+from ontosift.base.naming import named
+from ontosift.files.columns import is_numeric, plain, titled
+from ontosift.files.grid import Grid
+from ontosift.files.tables import cell_at
+from ontosift.studies.gene_lists import joined_name
+from ontosift.studies.scales import verdicts
+
+MODULE_TITLES = "(merged|dynamic|gene)?(modules?|colou?rs?)(colou?rs?|labels?|ids?|names?)?"
+NO_CLUSTERS = "none"
+
+_SURE = ["(seurat)?clusters?(id|name|label)?", "(contrast|comparison)s?(id|name|group1group2)?"]
+CLUSTER_TITLES = [*_SURE, MODULE_TITLES]
+_LIKELY = (
+    "celltype|group|cluster|condition|label|treatment|time|day|tissue|contrast|comparison|"
+    "coef|genotype|leiden|louvain|ident|set|list|signature|sample|experiment|dataset"
+)
+# A gene's own properties, in which its few duplicates may well differ.
+_OF_A_GENE = "chr|seqname|strand|biotype|genetype|transcript|probe|description|^go|^type$"
+_MOST_LEVELS = 200
+
+
+def titled_clusters(
+    grid: Grid, option: str | None, declared: Sequence[str] = (), *, of_list: bool = False
+) -> list[int]:
+    """The column that the user's `option` names, or those whose titles leave no doubt."""
+    if option is None:
+        return titled(grid.titles, [*map(plain, declared), *_SURE, *[MODULE_TITLES] * of_list])
+    if option == NO_CLUSTERS and NO_CLUSTERS not in grid.titles:
+        return []
+    return [grid.column(option, "cluster_column")]
+
+
+def cluster_columns(
+    grid: Grid,
+    ids: Sequence[str],
+    taken: Collection[int],
+    option: str | None,
+    declared: Sequence[str] = (),
+    *,
+    measurements: int | None = None,
+    selected: bool = False,
+) -> list[int]:
+    """The user's `option`, the layout's `declared` titles, and all that the genes recur under.
+
+    `measurements` counts the different rows of a table of numbers; a plain list has none. Where
+    the genes were `selected`, they need not recur for a title such as `group` to count.
+    """
+    found = titled_clusters(grid, option, declared, of_list=measurements is None)
+    if option is not None and not found:
+        return []
+    if option is None:
+        found = [column for column in found if column not in taken and any(grid.cells(column))]
+        found = (
+            found
+            if any(declared) and len(found) <= len(declared)
+            else _without_synonyms(grid, found)
+        )
+        # A lone cluster keeps its name, which a lone contrast does not need.
+        is_cluster = measurements is not None and set(found) & set(titled(grid.titles, _SURE[:1]))
+        if not is_cluster and len(set(_keys(grid, found))) <= 1:
+            found = []
+    others = [c for c in range(min(grid.width, 200)) if c not in taken and c not in found]
+    likely = [c for c in others if re.search(_LIKELY, plain(cell_at(grid.titles, c)))]
+    if selected and not found:
+        found = [c for c in likely if _has_levels(grid, c) and not _is_number(grid, c)][:1]
+    if measurements is None or measurements >= 1.01 * len(set(ids)):
+        for column in likely + [c for c in others if c not in likely and measurements]:
+            if _has_levels(grid, column) and _tells_apart(
+                grid, ids, found, column, column in likely
+            ):
+                found.append(column)
+    return found
+
+
+def _without_synonyms(grid: Grid, columns: Sequence[int]) -> list[int]:
+    """A module's colour adds nothing to its number."""
+    kept = list(columns[:1])
+    for column in columns[1:]:
+        if len(set(_keys(grid, [*kept, column]))) > len(set(_keys(grid, kept))):
+            kept.append(column)
+    return kept
+
+
+def _keys(grid: Grid, columns: Sequence[int], *more: Sequence[str]) -> Iterable[tuple[str, ...]]:
+    return zip(*map(grid.cells, columns), *more, strict=True)
+
+
+def _is_number(grid: Grid, column: int) -> bool:
+    cells = grid.sample(column)
+    return is_numeric(cells) and not "".join(cells).isdecimal()
+
+
+def _has_levels(grid: Grid, column: int) -> bool:
+    """Does it have a few values, each in many rows, that are no verdicts such as up and down?"""
+    if len(set(grid.sample(column))) > _MOST_LEVELS:
+        return False
+    levels = set(grid.cells(column))
+    is_few = 1 < len(levels) <= min(_MOST_LEVELS, len(grid) / 2)
+    is_property = re.search(_OF_A_GENE, plain(cell_at(grid.titles, column)))
+    return is_few and not is_property and verdicts(list(levels)) is None
+
+
+def _tells_apart(
+    grid: Grid, ids: Sequence[str], found: Sequence[int], column: int, is_likely: bool
+) -> bool:
+    before = len({key for key in _keys(grid, found, ids) if key[-1]})
+    after = len({key for key in _keys(grid, [*found, column], ids) if key[-1]})
+    rows = sum(map(bool, ids))
+    gain, explains_all = after / max(1, before), after - before >= 0.9 * (rows - before)
+    levels = len(set(grid.cells(column)))
+    blocks = sum(1 for _ in groupby(_keys(grid, [*found, column])))
+    if is_likely or blocks == len(set(_keys(grid, [*found, column]))):
+        return gain >= (1.1 if is_likely else 1.5) or (explains_all and gain >= 1.02)
+    is_text = not is_numeric(grid.sample(column))
+    return gain >= max(1.5, 0.8 * levels) or (is_text and explains_all and gain >= 1.1)
+
+
+def rows_by_cluster(grid: Grid, columns: Sequence[int], usable: Mask) -> dict[str, np.ndarray]:
+    """The usable rows of each cluster, in the order of their first rows."""
+    if not columns:
+        return {"": np.flatnonzero(usable)}
+    rows_of: dict[tuple[str, ...], list[int]] = {}
+    for row, key in compress(enumerate(_keys(grid, columns)), usable.tolist()):
+        rows_of.setdefault(key, []).append(row)
+    named_rows = {joined_name(*key): np.array(rows) for key, rows in rows_of.items()}
+    if len(named_rows) < len(rows_of):
+        raise DataError(f"{grid.source}: two contrasts have one name; take the dots out of theirs")
+    return named_rows
+
+
+def check_one_contrast(grid: Grid, ids: Sequence[str], has_finer_ids: bool) -> None:
+    """Refuse rows that are several contrasts with nothing to tell them apart."""
+    times = Counter(Counter(filter(None, ids)).values())
+    [(usual, genes)] = times.most_common(1)
+    is_regular = usual > 1 and genes >= max(10, 0.8 * times.total()) and not has_finer_ids
+    if is_regular or (grid.header_repeats and times[1] < 0.9 * times.total()):
+        cause = f"most genes occur {usual} times" if is_regular else "the header and genes recur"
+        raise several_contrasts(grid, cause)
+
+
+def several_contrasts(grid: Grid, cause: str) -> DataError:
+    return DataError(
+        f"{grid.source}: {cause}, as in stacked contrasts; name the column that tells them apart "
+        f"with {named('cluster_column')}, or give {named('cluster_column', NO_CLUSTERS)} to pool them"
+    )
