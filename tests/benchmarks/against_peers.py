@@ -13,9 +13,10 @@ from peers import Genesets, GSEApy
 from whole_process import measure
 
 import ontosift
+from ontosift.files.gmt import gmt_rows
+from ontosift.files.opening import read_text
 from ontosift.index.model import AliasKind
 from ontosift.scoring.plugins import method_names
-from ontosift.studies.list_files import read_gmt
 
 EXAMPLE = ontosift.example_data()
 BP = ["--namespace", "BP", "-o", "out.tsv"]
@@ -43,7 +44,12 @@ def batch(lists, method, *more, cores=1):
 
 
 def seconds_per_list(peer, lists, step):
-    sample = [each.ids for each in itertools.islice(read_gmt(lists), 0, None, step)]
+    sample = [
+        ids
+        for *_, ids in itertools.islice(
+            gmt_rows(read_text(lists).split("\n"), lists), 0, None, step
+        )
+    ]
     allowed = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(allowed)})
     peer(sample[0])

@@ -9,8 +9,9 @@ from pathlib import Path
 from whole_process import measure
 
 import ontosift
+from ontosift.files.gmt import gmt_rows
+from ontosift.files.opening import lines_of, open_text
 from ontosift.index.matching import GeneMatcher
-from ontosift.studies.list_files import read_gmt
 
 TERMS = 3000
 
@@ -78,8 +79,9 @@ def microseconds_per_list(pattern):
     matcher = GeneMatcher(ontosift.load_index("index"))
     matcher.match(ids)  # as a background does
     start = time.process_time()
-    for each in read_gmt("lists"):
-        matcher.match(each.ids)
+    with open_text("lists") as stream:
+        for *_, genes in gmt_rows(lines_of(stream, "lists"), "lists"):
+            matcher.match(genes)
     return (time.process_time() - start) / count * 1e6
 
 

@@ -179,8 +179,7 @@ def test_lists_side_by_side_need_a_choice(index):
     chosen = classic(index, "list", gene_column="down")
     pd.testing.assert_frame_equal(chosen, classic(index, ["EGFR", "MYC", "Dl"]))
     workbook("book", up=[["TP53"], ["BRCA1"]], down=[["EGFR"], ["MYC"]])
-    with pytest.raises(DataError, match=r"'up', 'down' could each be meant.*sheet="):
-        classic(index, "book")
+    assert set(classic(index, "book").study) == {"study.up", "study.down"}
     assert classic(index, "book", sheet="down").attrs["run"]["totals"]["used"] == 2
 
 

@@ -100,7 +100,8 @@ def test_lists(formats, name):
 def test_scores(formats):
     frame = pd.read_csv(formats / "gomwu_heats.csv.gz").dropna()
     [group] = groups_of(scores=formats / "gomwu_heats.csv.gz", score_order="high")
-    assert group.lists[0].scores == dict(-frame.groupby("gene").logP.max())
+    measured = group.lists[0].measured
+    assert (measured.ids, list(measured.signed)) == (list(frame.gene), list(frame.logP))
 
 
 @pytest.mark.parametrize(

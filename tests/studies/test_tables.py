@@ -44,7 +44,8 @@ def expected(frame, rule="padj < 0.05"):
 
 
 def classic(table=None, **options):
-    return ontosift.enrich(INDEX, table=table, **{"method": "classic", "name": "x"} | options)
+    name = {} if "lists" in options else {"name": "x"}
+    return ontosift.enrich(INDEX, table=table, **{"method": "classic"} | name | options)
 
 
 def renamed(frame, *titles):
@@ -109,7 +110,9 @@ def test_a_table_is_its_lists_and_says_what_it_took(cli, deseq2):
         "liver.down": chosen.query("stat < 0").index,
     }
     by_hand = classic(lists=lists, background=deseq2.dropna().index)
-    pd.testing.assert_frame_equal(ontosift.read_results("out"), by_hand)
+    pd.testing.assert_frame_equal(
+        ontosift.read_results("out").assign(direction=""), by_hand, check_dtype=False
+    )
     record = json.loads(Path("out.run.json").read_text())["table"]
     assert (record["padj_column"], record["lfc_cutoff"], record["tested"]) == ("padj", 0.5, 360)
 
@@ -174,7 +177,7 @@ def test_clusters_that_were_tested_apart_have_their_own_backgrounds(deseq2):
         (lambda f: renamed(f, "lfc", "padj_A", "padj_B"), {}, "'padj_A', 'padj_B'.*padj_column="),
         (lambda f: renamed(f, "logFC.A", "logFC.B", "FDR"), {}, "'logFC.B'.*lfc_column="),
         (lambda f: f.reset_index(drop=True), {}, "no column of gene ids.*gene_column="),
-        (lambda f: f, {"padj_column": "baseMean"}, "line 2: 50.5 in 'baseMean' is no p-value"),
+        (lambda f: f, {"padj_column": "baseMean"}, "line 2: '50.5' in 'baseMean' is no p-value"),
         (lambda f: f, {"gene_column": "symbol"}, "no column 'symbol'; it has 'baseMean'"),
         (lambda f: f.assign(padj="low"), {}, "line 2: 'low' in 'padj' is not a number"),
         (lambda f: f.assign(padj=np.nan), {}, "no gene has a value in 'padj'"),

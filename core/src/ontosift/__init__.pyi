@@ -76,6 +76,7 @@ from .simulation.scenarios import ScenarioParameters as ScenarioParameters
 from .simulation.simulator import Simulation as Simulation
 from .simulation.simulator import Simulator as Simulator
 from .simulation.simulator import simulate as simulate
+from .studies.layouts import Layout as Layout
 from .studies.options import StudyInputs as StudyInputs
 
 __version__: str

@@ -13,6 +13,13 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 _METAVARS: dict[type | None, str] = {bool: "true|false", int: "N", float: "NUMBER", str: "TEXT"}
 
 
+class _FileName(str):
+    """A path as it was typed. In a sequence of genes, plain text would be an id."""
+
+    def __fspath__(self) -> str:
+        return str(self)
+
+
 def flags(
     *groups: type[OptionGroup] | Collection[Option], required: Collection[str] = ()
 ) -> Callable[[_Command], _Command]:
@@ -49,6 +56,8 @@ def _flag(option: Option, required: bool) -> Callable[[_Command], _Command]:
             if len(set(given)) > 1:
                 raise UsageError(f"{named(option.name)} takes one file, not {len(set(given))}")
             given = given[0]
+        elif option.file:
+            given = tuple(map(_FileName, given))
         ctx.params[option.name] = option.check(option.parse(given) if type(given) is str else given)
 
     return click.option(

@@ -19,8 +19,8 @@ from ontosift.index.model import Index
 from ontosift.index.options import Sources
 from ontosift.results.options import ResultFiles
 from ontosift.scoring.settings import MethodOptions, Settings
-from ontosift.studies.inputs import study_name
 from ontosift.studies.options import StudyInputs
+from ontosift.studies.sources import named_sources
 
 log = logging.getLogger("ontosift")
 
@@ -68,9 +68,13 @@ def batch(
                 enrichment.run(streams, inputs=own)
             except NoGenesError as error:
                 # Among many contrasts, one without a gene is a result; an empty background is not.
-                if error.path != own.genes:
+                if error.path != own.files().get("genes"):
                     raise
-                enrichment.run(streams, inputs=replace(own, genes=[], name=study_name(own)))
+                [(name, _)] = named_sources(own, "genes")
+                enrichment.run(
+                    streams,
+                    inputs=replace(own, genes=([],), name=name, sheet=None, gene_column=None),
+                )
 
 
 def _plan(samples: Mapping[str, _Keywords], shared: dict[str, Any]) -> Iterator[_Sample]:

@@ -115,7 +115,7 @@ class ListScorer:
     ) -> None:
         self.analysis = analysis
         self._finder = ValueFinder(analysis.background, covariates)
-        self._lists_were_given = inputs.genes is not StudyInputs.genes
+        self._lists_were_given = bool(inputs.genes)
 
     def score(self, gene_lists: Sequence[GeneList]) -> list[Outcome]:
         background, given = self.analysis.background, self._lists_were_given

@@ -159,6 +159,7 @@ class Enrichment:
             inputs={role: describe_file(path) for role, path in files.items()},
             index=self.index.provenance,
             table=reading.table,
+            tables=list(reading.tables) if len(reading.tables) > 1 else [],
             notes=list(reading.notes),
             gene_numberings=numberings_of(self.index),
             studies=[],

@@ -73,8 +73,14 @@ def robustness(
     reading = read_studies(inputs, GeneMatcher(index), "ks")
     for note in reading.notes:
         logging.getLogger("ontosift").info(note)
-    [group] = reading.groups
-    low_first = next(iter(group.lists)).scores or {}
+    first, *others = (each.measured for group in reading.groups for each in group.lists)
+    if others or not first:
+        raise UsageError(
+            f"give one ranking, and say which scores come first with {named('score_order')}"
+        )
+    low_first: dict[str, float] = {}
+    for id_, score in zip(first.ids, (0.0 - first.signed).tolist(), strict=True):
+        low_first[id_] = min(score, low_first.get(id_, score))
     lists = _cut(low_first, -1.0 if inputs.score_order == "high" else 1.0, asked)
     results = enrich(
         index,

@@ -226,7 +226,7 @@ def workbook_table(
     tables = choose_sheets(sheet_tables(stream, path), path, sheet, fits)
     if len(tables) > 1:
         raise DataError(
-            f"{path}: the sheets {listed(tables)} could each be meant; save one as a file of its own"
+            f"{path}: the sheets {listed(tables)} could each be meant; save one as its own file"
         )
     return next(iter(tables.values()))
 

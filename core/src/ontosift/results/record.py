@@ -99,6 +99,7 @@ class JobRecord(_Entry, kw_only=True):
 
     inputs: dict[str, dict[str, str]] = {}
     table: TableReading | None = None
+    tables: list[TableReading] = []  # all, if there were several; `table` is the first
     matched_by: dict[str, int] | None = None
     notes: list[str] = []  # how the inputs were read
     warnings: list[str] | None = None

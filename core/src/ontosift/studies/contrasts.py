@@ -27,7 +27,7 @@ class Contrast:
 
 
 class Roles:
-    """The meaning of each column, by the table's layout, the usual titles and the user's options."""
+    """The meaning of each column, by the layout, the usual titles and the user's options."""
 
     def __init__(self, grid: Grid, inputs: StudyInputs) -> None:
         self.grid, self._inputs = grid, inputs
@@ -106,9 +106,9 @@ class Roles:
         if len(leads) > 1 and folds and not leads.keys() <= folds.keys():
             folds = self._paired_by_place(leads, folds)
         contrasts = self._with_others(list(leads.values()), folds)
-        if len(leads) == 1 and "lfc" not in contrasts[0].others and self._inputs.needs_folds:
-            if sure := [each for each in folds.values() if each.is_sure]:
-                raise self._unclear(sure, "could each be meant, or belong to other", "lfc_column")
+        sure = [each for each in folds.values() if each.is_sure]
+        if sure and "lfc" not in contrasts[0].others and self._inputs.needs_folds:
+            raise self._unclear(sure, "could each be meant, or belong to other", "lfc_column")
         if self._inputs.padj_column is None and "lfc" not in self.named:
             self._check_none_left(contrasts)
         return contrasts

@@ -166,7 +166,7 @@ def _is_wrapped(table: Table, grid: Grid, matcher: GeneMatcher) -> bool:
 
 
 def _choice_column(grid: Grid, taken: set[int]) -> tuple[int, np.ndarray] | None:
-    """A column that says of every measured gene whether it is of interest, as goseq's input does."""
+    """A column that says of each gene whether it is of interest, as goseq's input does."""
     for column in range(min(grid.width, 200)):
         title = plain(cell_at(grid.titles, column))
         if (
@@ -175,9 +175,9 @@ def _choice_column(grid: Grid, taken: set[int]) -> tuple[int, np.ndarray] | None
             or (not title and grid.width > 3)
         ):
             continue
-        if (chosen := flags(grid.cells(column))) is not None and not chosen.all():
-            if chosen.any() or any(grid.cells(column)):
-                return column, chosen
+        chosen = flags(grid.cells(column))
+        if chosen is not None and not chosen.all() and grid.sample(column):
+            return column, chosen
     return None
 
 

@@ -51,11 +51,15 @@ def stream_lists(
                 return
             tables = {"": text_table(chain(opening, lines), path, limits.LIST_IDS)}
         tables = choose_sheets(tables, path, inputs.sheet, looks_like_ids)
-        for sheet, table in tables.items():
-            lists = table_lists(table, inputs, matcher, may_be_one=len(tables) > 1)
-            notes += lists.notes
-            for name, ids in lists.ids.items():
-                yield GeneList(joined_name(sheet * (len(tables) > 1), name) or "(none)", ids)
+        several = len(tables) > 1
+        read = {
+            sheet: table_lists(t, inputs, matcher, may_be_one=several)
+            for sheet, t in tables.items()
+        }
+    notes += (note for lists in read.values() for note in lists.notes)
+    for sheet, lists in read.items():
+        for name, ids in lists.ids.items():
+            yield GeneList(joined_name(sheet * several, name) or "(none)", ids)
 
 
 def _gmt_lists(lines: Iterator[str], path: StrPath, inputs: StudyInputs) -> Iterator[GeneList]:

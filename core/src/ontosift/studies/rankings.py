@@ -1,4 +1,4 @@
-"""From genes with scores to rankings: one in the order asked for, or both ways if they are signed."""
+"""From scores to rankings: one in the order asked for, or both ways if they are signed."""
 
 from dataclasses import replace
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 from numbers import Integral
 from typing import Any
 
@@ -40,6 +41,7 @@ def read_studies(inputs: StudyInputs, matcher: GeneMatcher, statistic: Statistic
         background, notes = read_background(inputs.background, matcher)
     if inputs.lists is not None:
         lists = _capped(_many_lists(inputs, matcher, notes), inputs.top_genes)
+        lists = chain(list(islice(lists, 1)), lists)  # so that the notes are there
         return Reading([ListGroup(lists, ALL if background is None else background)], notes)
     parts: list[Reading] = []
     for source in named_sources(inputs, "table"):

@@ -74,12 +74,12 @@ def cluster_columns(
     likely = [c for c in others if re.search(_LIKELY, plain(cell_at(grid.titles, c)))]
     if selected and not found:
         found = [c for c in likely if _has_levels(grid, c) and not _is_number(grid, c)][:1]
-    if measurements is None or measurements >= 1.01 * len(set(ids)):
-        for column in likely + [c for c in others if c not in likely and measurements]:
-            if _has_levels(grid, column) and _tells_apart(
-                grid, ids, found, column, column in likely
-            ):
-                found.append(column)
+    genes = len(set(ids))
+    # Rows that only repeat a gene's numbers come from a join with its annotations.
+    unlikely = [c for c in others if c not in likely] if (measurements or 0) >= 1.01 * genes else []
+    for column in likely + unlikely if genes < len(ids) else ():
+        if _has_levels(grid, column) and _tells_apart(grid, ids, found, column, column in likely):
+            found.append(column)
     return found
 
 
@@ -108,7 +108,8 @@ def _has_levels(grid: Grid, column: int) -> bool:
     levels = set(grid.cells(column))
     is_few = 1 < len(levels) <= min(_MOST_LEVELS, len(grid) / 2)
     is_property = re.search(_OF_A_GENE, plain(cell_at(grid.titles, column)))
-    return is_few and not is_property and verdicts(list(levels)) is None
+    is_verdict = max(map(len, levels)) > 1 and verdicts(list(levels)) is not None
+    return is_few and not is_property and not is_verdict
 
 
 def _tells_apart(
@@ -151,6 +152,6 @@ def check_one_contrast(grid: Grid, ids: Sequence[str], has_finer_ids: bool) -> N
 
 def several_contrasts(grid: Grid, cause: str) -> DataError:
     return DataError(
-        f"{grid.source}: {cause}, as in stacked contrasts; name the column that tells them apart "
-        f"with {named('cluster_column')}, or give {named('cluster_column', NO_CLUSTERS)} to pool them"
+        f"{grid.source}: {cause}, as in stacked contrasts; name the column that parts them "
+        f"with {named('cluster_column')}, or give {named('cluster_column', NO_CLUSTERS)} to pool"
     )

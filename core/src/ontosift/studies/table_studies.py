@@ -113,8 +113,8 @@ def _significant(table: Measurements, tested: Mask, inputs: StudyInputs) -> Mask
         lacking = int(np.isnan(needed[chosen]).sum())
         if lacking > 0.1 * chosen.sum() and (inputs.lfc_cutoff or not np.isnan(needed).all()):
             raise DataError(
-                f"{table.grid.source}: {lacking:,} of the {chosen.sum():,} significant rows have no "
-                f"fold change; give {named('pool_directions')}, and no {named('lfc_cutoff')}"
+                f"{table.grid.source}: {lacking:,} of the {chosen.sum():,} significant rows have "
+                f"no fold change; give {named('pool_directions')}, and no {named('lfc_cutoff')}"
             )
     if table.lfc is not None and inputs.lfc_cutoff:
         chosen &= np.abs(table.lfc) >= inputs.lfc_cutoff
