@@ -88,12 +88,15 @@ def _is_gmt(opening: Sequence[str], matcher: GeneMatcher) -> bool:
         return not rows
     names = [row[0] for row in rows]
     has_header = titled(rows[0][:3], GENE_TITLES[:3]) and not _known_share(rows[0][2:], matcher)
-    if has_header or not names[0] or 2 * len(set(names)) <= len(names) > 2:
+    if has_header or not names[0]:
         return False
     first, second, rest = (
         _known_share([cell for row in rows[1:] for cell in row[part]], matcher)
         for part in (slice(0, 1), slice(1, 2), slice(2, None))
     )
+    is_long = 2 * len(set(names)) <= len(names) > 2 and len(set(map(len, rows[1:]))) == 1
+    if is_long and (len(rows[-1]) <= 3 or rest < 0.5):
+        return False
     # Lists may be named after genes, and numbers may be Entrez ids.
     is_headed = not _known_share(rows[0][2:], matcher) > rest / 2 or counts_rows(rows[0])
     return not (max(first, second) > rest / 2 and (is_headed or min(first, second) > rest / 2))
@@ -122,7 +125,7 @@ def _side_by_side(grid: Grid, columns: Sequence[int], matcher: GeneMatcher) -> L
     check_length(len(grid) * len(columns) // 10, grid.source)
     genes = GeneColumns(grid, matcher, columns)
     titles = [grid.label(column) for column in genes.columns]
-    if _known_share(titles, matcher) > 0.75 and not is_numeric(titles):
+    if _known_share(grid.titles, matcher) > 0.6 and not is_numeric(titles):
         raise DataError(
             f"{grid.source}: its first row holds genes ({listed(titles, 3)}); give each column a "
             "title or, if each row is a list, save it as a GMT with tabs"
