@@ -1,12 +1,18 @@
 # The peers get an environment of their own. Benchmarks print ratios; they pass or fail nothing.
 BENCH := .cache/bench/bin
 PEERS := goatools==1.6.9 gseapy==1.3.1 genesets==0.1.1
+RELEASE := b58a136
 DATA ?= $(ONTOSIFT_TEST_DATA)
 
-.PHONY: bench bench-goseq bench-real bench-mgsa bench-range
+.PHONY: bench bench-install bench-peers bench-release bench-goseq bench-real bench-mgsa bench-range
 
-bench: .cache/bench/installed
-	$(BENCH)/python tests/benchmarks/against_peers.py $(if $(DATA),--data $(DATA))
+bench: bench-peers bench-release
+
+bench-peers: bench-install
+	$(BENCH)/python tests/benchmarks/against_peers.py $(if $(DATA),--data $(DATA)) $(OPTIONS)
+
+bench-release: bench-install .cache/bench-release/installed
+	$(BENCH)/python tests/benchmarks/against_release.py $(if $(DATA),--data $(DATA)) $(OPTIONS)
 
 bench-real: .venv/installed
 	$(BIN)/python tests/benchmarks/real_experiments.py $(if $(DATA),--data $(DATA)) $(OPTIONS)
@@ -14,13 +20,22 @@ bench-real: .venv/installed
 bench-goseq: .venv/installed
 	$(BIN)/python tests/benchmarks/against_goseq.py $(if $(DATA),--data $(DATA))
 
-bench-mgsa: .cache/bench/installed
+bench-mgsa: bench-install
 	$(BENCH)/python tests/benchmarks/mgsa_accuracy.py
 
-bench-range: .cache/bench/installed
+bench-range: bench-install
 	$(BENCH)/python tests/benchmarks/range_of_inputs.py $(if $(DATA),--data $(DATA))
+
+# As users install it: an editable install starts more slowly.
+bench-install: .cache/bench/installed
+	$(BENCH)/pip install --quiet --no-deps --force-reinstall .
+
+.cache/bench-release/installed:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet git+file://$(CURDIR)@$(RELEASE)
+	touch $@
 
 .cache/bench/installed: pyproject.toml tests/benchmarks/targets.mk
 	$(PYTHON) -m venv .cache/bench
-	$(BENCH)/pip install --quiet --editable . $(PEERS)
+	$(BENCH)/pip install --quiet . $(PEERS)
 	touch $@

@@ -129,7 +129,7 @@ def test_high_scores_first_is_low_scores_negated():
     high = ontosift.enrich(index, scores=scores, score_order="high")
     low = ontosift.enrich(index, scores={g: -s for g, s in scores.items()}, score_order="low")
     pd.testing.assert_frame_equal(high, low)
-    assert set(high.method) == {"elim"}
+    assert set(high.method) == {"sift"}
 
 
 @pytest.mark.parametrize("size", [1, 17000])
