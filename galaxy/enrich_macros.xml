@@ -14,24 +14,37 @@
         </conditional>
     </xml>
     <xml name="table">
-        <param name="dataset" argument="--table" type="data" format="@TABLE_FORMATS@" label="@LABEL:table@" help="The whole, unfiltered result of DESeq2, edgeR or limma. For a collection of tables, use the folder button: each gets its own results."/>
+        <param name="dataset" argument="--table" type="data" format="@TABLE_FORMATS@" label="@LABEL:table@" help="The whole, unfiltered result of DESeq2, edgeR or limma, or the markers of Seurat or scanpy."/>
     </xml>
-    <xml name="columns">
-        <section name="columns" title="If the tool does not find your columns" expanded="false">
-            <expand macro="gene_column"/>
-            <yield/>
-            <expand macro="sheet"/>
+    <xml name="several" tokens="argument,label">
+        <param name="datasets" argument="@ARGUMENT@" type="data" format="@TABLE_FORMATS@" multiple="true" label="@LABEL@" help="Choose several datasets, or press the folder button for a collection. Each is analysed under its name, and one report compares them."/>
+    </xml>
+    <xml name="columns" tokens="kind">
+        <section name="columns" title="Columns, clusters and sheets" expanded="false">
+            <expand macro="@KIND@_fields"/>
         </section>
     </xml>
-    <xml name="table_columns">
-        <expand macro="columns">
-            <expand macro="padj_column"/>
-            <expand macro="lfc_column"/>
-            <expand macro="cluster_column"/>
+    <xml name="for_tables">
+        <expand macro="cutoff_fields"/>
+        <expand macro="background" selected="false">
+            <token name="option">
+                <option value="table" selected="true">The genes that the table tested</option>
+            </token>
+            <token name="when">
+                <when value="table"/>
+            </token>
         </expand>
+        <expand macro="columns" kind="table"/>
+        <expand macro="methods" statistic="fisher"/>
+    </xml>
+    <xml name="for_lists" tokens="kind">
+        <expand macro="background" selected="true"/>
+        <expand macro="columns" kind="@KIND@"/>
+        <expand macro="methods" statistic="fisher"/>
     </xml>
     <xml name="methods" tokens="statistic">
-        <repeat name="methods" title="Method" min="1" default="1" help="The one that is preselected suits most analyses. Insert others to compare them.">
+        <expand macro="@STATISTIC@_method"/>
+        <repeat name="methods" title="Further method" help="To compare its findings with those of the first.">
             <expand macro="@STATISTIC@_method"/>
         </repeat>
     </xml>
@@ -46,7 +59,7 @@
 @DECLARE_OPTIONS@
 #set $labels = []
 #set $flags = {}
-#for $entry in $input.methods
+#for $entry in [$input] + list($input.methods)
     #set $label = str($entry.choice.method)
     #for $owner, $option, $flag, $default in $declared
         #if $owner == str($entry.choice.method)
@@ -72,12 +85,10 @@
     ]]></token>
 
     <xml name="test_method" tokens="name">
-        <repeat name="methods">
-            <conditional name="choice">
-                <param name="method" value="@NAME@"/>
-                <yield/>
-            </conditional>
-        </repeat>
+        <conditional name="choice">
+            <param name="method" value="@NAME@"/>
+            <yield/>
+        </conditional>
     </xml>
     <xml name="test_measured">
         <conditional name="background">

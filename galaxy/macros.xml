@@ -53,13 +53,26 @@
 #end if
 #return re.sub(r'[/\\\x00-\x1f]', '_', $name).encode()[:200].decode(errors='ignore').strip(' .') or 'input'
 #end def
-#def link(dataset)
-#set $path = 'inputs/' + $file_name($dataset)
+#def stem(dataset)
+#return re.sub(r'(?i)(?<=.)\.(txt|tsv|csv|tab|tabular|xlsx|gmt|gmx)(\.gz)?\Z', '', $file_name($dataset))
+#end def
+#def link(dataset, ending='')
+#set $path = 'inputs/' + $file_name($dataset) + $ending
 #while $path in $links
     #set $path = $path.replace('/', '/_')
 #end while
 #silent $links.update({$path: str($dataset)})
 #return shlex.quote($path)
+#end def
+#def each_by_name(flag, datasets)
+#set $words = []
+#for $dataset in $datasets
+    #if $dataset
+        ## ontosift takes the name up to the last dot, which a name such as day 0.5 must not lose.
+        #silent $words.append('%s %s' % ($flag, $link($dataset, '.txt' if $stem($dataset) == $file_name($dataset) else '')))
+    #end if
+#end for
+#return ' '.join($words)
 #end def
 #def flags(section)
 #set $words = []
@@ -92,16 +105,16 @@ mkdir inputs &&
 
     <xml name="index">
         <conditional name="index">
-            <param name="source" type="select" label="Gene Ontology index" help="The ontology and your organism's annotations, in one file. If you have none yet, make it with 'ontosift prepare'.">
-                <option value="history" selected="true">From the history</option>
-                <option value="built_in">Built into this server</option>
+            <param name="source" type="select" label="Gene Ontology index" help="The ontology and your organism's annotations, in one file. If this server lacks yours, make it with 'ontosift prepare'.">
+                <option value="built_in" selected="true">Built into this server</option>
+                <option value="history">From the history</option>
                 <yield name="option"/>
             </param>
             <when value="history">
                 <param name="dataset" argument="--index" type="data" format="npz" label="Index"/>
             </when>
             <when value="built_in">
-                <param name="entry" argument="--index" type="select" label="Index">
+                <param name="entry" argument="--index" type="select" label="Organism">
                     <options from_data_table="ontosift_indexes"/>
                     <validator type="no_options" message="This server has no built-in index. Make one with 'ontosift prepare', and take it from the history."/>
                 </param>
@@ -120,8 +133,8 @@ mkdir inputs &&
     <xml name="seed">
         <param argument="--seed" type="integer" value="0" min="0" label="Random seed" help="The same inputs and seed always give the same result."/>
     </xml>
-    <xml name="id_map" tokens="help">
-        <param argument="--id-map" type="data" format="@TABLE_FORMATS@,gtf,gtf.gz" multiple="true" optional="true" label="@LABEL:id_map@" help="@HELP@"/>
+    <xml name="sets">
+        <param argument="--sets" type="data" format="@TABLE_FORMATS@" multiple="true" optional="true" label="@LABEL:sets@" help="Such as pathways: a GMT, a GMX, or a table of sets and genes. Each file is tested apart from the others."/>
     </xml>
     <xml name="figure_formats">
         <option value="pdf" selected="true">PDF</option>

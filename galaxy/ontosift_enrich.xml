@@ -14,27 +14,31 @@
 
 #capture arguments
 @INDEX@
-#if $kind == 'ranked_table'
-    --table $link($input.dataset) --statistic ks
+#if $kind in ('tables', 'gene_lists')
+    $each_by_name('--table' if $kind == 'tables' else '--genes', $input.datasets)
 #else
-    --$kind $link($input.dataset)
+    --${kind.replace('ranked_', '')} $link($input.dataset)
+    #if $kind != 'lists' and not $advanced.name
+        --name=${shlex.quote($stem($input.dataset))}
+    #end if
 #end if
-$flags($input)
-#if $kind != 'lists'
-    $flags($input.columns)
+#if $kind == 'ranked_table'
+    --statistic ks
 #end if
-#if $kind in ('table', 'genes', 'lists')
+$flags($input) $flags($input.columns) $flags($advanced)
+#if 'background' in $input
     #if $input.background.source == 'file'
         --background $link($input.background.genes)
     #elif $input.background.source == 'all'
         --background all
     #end if
 #end if
-#if $kind != 'lists'
-    #set $stem = re.sub(r'(?i)(?<=.)\.(txt|tsv|csv|tab|tabular|xlsx)(\.gz)?\Z', '', $file_name($input.dataset))
-    --name=${shlex.quote($stem)}
+#if $bias.source == 'file'
+    --covariates $link($bias.covariates)
+#elif $bias.source == 'none'
+    --covariates none
 #end if
-$flags($advanced)
+$each_by_name('--sets', $sets)
 @METHODS@
 #end capture
 
@@ -44,14 +48,16 @@ $flags($advanced)
 @MAKE_LINKS@
 ontosift enrich $arguments
 #if $namespace
-    --namespace '$namespace'
+    ## Sets that are given here are always analysed.
+    #set $stems = [$stem($dataset) for $dataset in $sets if $dataset]
+    --namespace=${shlex.quote(','.join([str($namespace)] + (['sets'] if len($stems) == 1 else $stems)))}
 #end if
 --threads "\${GALAXY_SLOTS:-1}"
 -o results.tsv --record record.json
 #if $output.purpose == 'evaluate'
     --brief
 #else
-    --top ${str($output.details.top) or 'all'}
+    --findings findings.tsv --top ${str($output.details.top) or 'all'}
 #end if
 #if 'mapping' in $wanted
     --mapping mapping.tsv
@@ -74,56 +80,63 @@ ontosift enrich $arguments
         <expand macro="index"/>
         <conditional name="input">
             <param name="kind" type="select" label="Your genes are in">
-                <option value="table" selected="true">A table from DESeq2, edgeR or limma</option>
+                <option value="table" selected="true">A table from DESeq2, edgeR, limma, Seurat or scanpy</option>
+                <option value="tables">Several such tables, or a collection, for one report</option>
                 <option value="genes">A list of genes</option>
+                <option value="gene_lists">Several lists, or a collection, for one report</option>
                 <option value="lists">Several lists, in one GMT file</option>
                 <option value="ranked_table">A table from DESeq2, edgeR or limma, ranked with no cutoff</option>
                 <option value="scores">A table of all genes and a score, ranked with no cutoff</option>
             </param>
             <when value="table">
                 <expand macro="table"/>
-                <expand macro="padj_cutoff"/>
-                <expand macro="lfc_cutoff"/>
-                <expand macro="pool_directions"/>
-                <expand macro="background" selected="false">
-                    <token name="option">
-                        <option value="table" selected="true">The genes that the table tested</option>
-                    </token>
-                    <token name="when">
-                        <when value="table"/>
-                    </token>
-                </expand>
-                <expand macro="table_columns"/>
-                <expand macro="methods" statistic="fisher"/>
+                <expand macro="for_tables"/>
+            </when>
+            <when value="tables">
+                <expand macro="several" argument="--table" label="@LABEL:table@s"/>
+                <expand macro="for_tables"/>
             </when>
             <when value="genes">
-                <param name="dataset" argument="--genes" type="data" format="@TABLE_FORMATS@" label="@LABEL:genes@" help="One on each line. For a collection of lists, use the folder button: each gets its own results."/>
-                <expand macro="background" selected="true"/>
-                <expand macro="columns"/>
-                <expand macro="methods" statistic="fisher"/>
+                <param name="dataset" argument="--genes" type="data" format="@TABLE_FORMATS@" label="@LABEL:genes@" help="One on each line, or a table of genes and their clusters."/>
+                <expand macro="for_lists" kind="genes"/>
+            </when>
+            <when value="gene_lists">
+                <expand macro="several" argument="--genes" label="@LABEL:genes@"/>
+                <expand macro="for_lists" kind="genes"/>
             </when>
             <when value="lists">
                 <param name="dataset" argument="--lists" type="data" format="@TABLE_FORMATS@" label="@LABEL:lists@" help="On each line, between tabs: a list's name, a description, and its genes. The report compares the lists."/>
-                <expand macro="background" selected="true"/>
-                <expand macro="methods" statistic="fisher"/>
+                <expand macro="for_lists" kind="lists"/>
             </when>
             <when value="ranked_table">
                 <expand macro="table"/>
-                <expand macro="table_columns"/>
+                <expand macro="columns" kind="table"/>
                 <expand macro="methods" statistic="ks"/>
             </when>
             <when value="scores">
                 <param name="dataset" argument="--scores" type="data" format="@TABLE_FORMATS@" label="@LABEL:scores@" help="Two columns, with every gene that was measured."/>
                 <param argument="--score-order" type="select" label="@LABEL:score_order@">
-                    <option value="low" selected="true">Low scores, such as p-values</option>
-                    <option value="high">High scores, such as fold changes</option>
+                    <option value="default" selected="true">Scores far from 0, up or down, such as t statistics</option>
+                    <option value="low">Low scores, such as p-values</option>
+                    <option value="high">High scores</option>
                 </param>
-                <expand macro="columns">
-                    <expand macro="score_column"/>
-                </expand>
+                <expand macro="columns" kind="scores"/>
                 <expand macro="methods" statistic="ks"/>
             </when>
         </conditional>
+        <conditional name="bias">
+            <param name="source" type="select" label="@LABEL:covariates@" help="What makes a gene more likely to be chosen, whatever its function. The methods sift and goseq correct for it.">
+                <option value="default" selected="true">The mean expression, if the table has it</option>
+                <option value="file">From a dataset, such as the genes' lengths</option>
+                <option value="none">None</option>
+            </param>
+            <when value="default"/>
+            <when value="file">
+                <param argument="--covariates" type="data" format="@TABLE_FORMATS@,gtf,gtf.gz" label="A table of genes and numbers, or a GTF"/>
+            </when>
+            <when value="none"/>
+        </conditional>
+        <expand macro="sets"/>
         <param argument="--namespace" type="select" multiple="true" optional="true" display="checkboxes" label="@LABEL:namespace@" help="With none ticked, all are analysed.">
             <option value="BP">Biological process</option>
             <option value="MF">Molecular function</option>
@@ -131,11 +144,11 @@ ontosift enrich $arguments
         </param>
         <conditional name="output">
             <param name="purpose" type="select" label="Results for">
-                <option value="read" selected="true">Reading: a table of terms, and more</option>
+                <option value="read" selected="true">Reading: the findings, and more</option>
                 <option value="evaluate">Benchmarking: every term's score, for 'ontosift evaluate'</option>
             </param>
             <when value="read">
-                <param name="files" type="select" multiple="true" optional="true" display="checkboxes" label="Besides the table, write" help="Galaxy shows a web page only as its source, unless its admin allows this tool's pages. Download the page to read it.">
+                <param name="files" type="select" multiple="true" optional="true" display="checkboxes" label="Besides the findings and all terms, write" help="Galaxy shows a web page only as its source, unless its admin allows this tool's pages. Download the page to read it.">
                     <option value="report" selected="true">A report (PDF)</option>
                     <option value="mapping" selected="true">What became of each gene id</option>
                     <option value="figures" selected="true">The figures, as separate files</option>
@@ -153,8 +166,7 @@ ontosift enrich $arguments
             <when value="evaluate"/>
         </conditional>
         <section name="advanced" title="Advanced options" expanded="false">
-            <expand macro="id_map" help="If the index does not know your kind of gene id. A GTF, NCBI's gene_info, or a table with one gene's ids in each row."/>
-            <expand macro="other_enrich_fields"/>
+            <expand macro="enrich_fields"/>
         </section>
     </inputs>
     <outputs>
@@ -171,17 +183,21 @@ ontosift enrich $arguments
         <data name="xlsx" format="xlsx" from_work_dir="results.xlsx" label="${tool.name} on ${on_string}: Workbook">
             <expand macro="wanted" output="xlsx"/>
         </data>
-        <data name="results" format="tabular" from_work_dir="results.tsv" label="${tool.name} on ${on_string}: Terms"/>
+        <data name="results" format="tabular" from_work_dir="results.tsv" label="${tool.name} on ${on_string}: All terms (a wide table, to download)"/>
         <data name="page" format="html" from_work_dir="report.html" label="${tool.name} on ${on_string}: Web page (download it)">
             <expand macro="wanted" output="page"/>
         </data>
         <data name="report" format="pdf" from_work_dir="report.pdf" label="${tool.name} on ${on_string}: Report">
             <expand macro="wanted" output="report"/>
         </data>
+        <!-- The last output stands first in the history. -->
+        <data name="findings" format="tabular" from_work_dir="findings.tsv" label="${tool.name} on ${on_string}: Findings">
+            <filter>output["purpose"] == "read"</filter>
+        </data>
     </outputs>
     <tests>
         <!-- The form as it opens, on the table of Galaxy's DESeq2, which has no header. -->
-        <test expect_num_outputs="4">
+        <test expect_num_outputs="5">
             <expand macro="test_index"/>
             <conditional name="input">
                 <param name="kind" value="table"/>
@@ -212,7 +228,7 @@ ontosift enrich $arguments
             </output_collection>
         </test>
         <!-- A list, a built-in index, and two variants of a method. -->
-        <test expect_num_outputs="4">
+        <test expect_num_outputs="5">
             <conditional name="index">
                 <param name="source" value="built_in"/>
                 <param name="entry" value="toy"/>
@@ -222,11 +238,13 @@ ontosift enrich $arguments
                 <param name="dataset" value="study.txt" ftype="txt"/>
                 <expand macro="test_measured"/>
                 <expand macro="test_method" name="elim"/>
-                <expand macro="test_method" name="elim">
-                    <section name="options">
-                        <param name="cutoff" value="bonferroni"/>
-                    </section>
-                </expand>
+                <repeat name="methods">
+                    <expand macro="test_method" name="elim">
+                        <section name="options">
+                            <param name="cutoff" value="bonferroni"/>
+                        </section>
+                    </expand>
+                </repeat>
             </conditional>
             <param name="namespace" value="BP"/>
             <conditional name="output">
@@ -260,7 +278,7 @@ ontosift enrich $arguments
             </output>
         </test>
         <!-- edgeR's table, with ids that only the map knows. -->
-        <test expect_num_outputs="2">
+        <test expect_num_outputs="3">
             <expand macro="test_index"/>
             <conditional name="input">
                 <param name="kind" value="table"/>
@@ -281,7 +299,7 @@ ontosift enrich $arguments
                 </assert_contents>
             </output>
         </test>
-        <test expect_num_outputs="2">
+        <test expect_num_outputs="3">
             <expand macro="test_index"/>
             <conditional name="input">
                 <param name="kind" value="scores"/>

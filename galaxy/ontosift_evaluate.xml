@@ -23,14 +23,18 @@
 ontosift evaluate $arguments
 $advanced.merge_identical
 $advanced.absent_as_empty
---k '$advanced.k'
+$incomplete
+#if $advanced.k
+    --k '$advanced.k'
+#end if
 --seed $advanced.seed
 --figure-format $figure_format
 --metrics metrics.tsv -o curves
     ]]></command>
     <expand macro="environment"/>
     <inputs>
-        <param argument="--truth" type="data" format="tabular,tsv,csv" label="True terms" help="From 'ontosift simulate'."/>
+        <param argument="--truth" type="data" format="tabular,tsv,csv" label="True terms" help="From 'ontosift simulate', or your own table with the columns study and term."/>
+        <param argument="--incomplete" type="boolean" truevalue="--incomplete" falsevalue="" checked="false" label="The truth holds only accepted terms" help="For real experiments: is such a term, or a descendant, among the first findings? It needs the index, and draws no plots."/>
         <param argument="--results" type="data" format="tabular,tsv,csv" multiple="true" label="Scored terms" help="From 'ontosift enrich', with results for Benchmarking. Or another tool's table, with the columns study, term and score."/>
         <expand macro="index">
             <token name="option">
@@ -44,8 +48,8 @@ $advanced.absent_as_empty
             <expand macro="figure_formats"/>
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--k" type="text" value="5,10,25,50,75,100" label="Count the true terms among this many top terms">
-                <validator type="regex" message="Enter whole numbers between commas">^\d+(,\d+)*$</validator>
+            <param argument="--k" type="text" value="" optional="true" label="Count the true terms among this many top terms" help="If empty, 5,10,25,50,75,100; for accepted terms, 3,5.">
+                <validator type="regex" message="Enter whole numbers between commas">^(\d+(,\d+)*)?$</validator>
             </param>
             <param argument="--merge-identical" type="boolean" truevalue="--merge-identical" falsevalue="" checked="false" label="Count terms with the same genes as one" help="No method can tell them apart. It needs the index."/>
             <param argument="--background" type="data" format="@TABLE_FORMATS@" optional="true" label="Background for that" help="The one that 'ontosift enrich' had. If empty, every annotated gene."/>

@@ -2,16 +2,7 @@
     <description>a Gene Ontology index for your organism</description>
     <macros>
         <import>macros.xml</import>
-        <xml name="evidence_codes" tokens="label">
-            <param name="codes" type="select" multiple="true" optional="false" label="@LABEL@">
-                <option value="IEA">Electronic, not reviewed (IEA)</option>
-                <option value="EXP,IDA,IPI,IMP,IGI,IEP">Experiments (EXP, IDA, IPI, IMP, IGI, IEP)</option>
-                <option value="HTP,HDA,HMP,HGI,HEP">High-throughput experiments (HTP, HDA, HMP, HGI, HEP)</option>
-                <option value="IBA,IBD,IKR,IRD">Phylogeny (IBA, IBD, IKR, IRD)</option>
-                <option value="ISS,ISO,ISA,ISM,IGC,RCA">Computation, reviewed (ISS, ISO, ISA, ISM, IGC, RCA)</option>
-                <option value="TAS,NAS,IC">Statements by authors and curators (TAS, NAS, IC)</option>
-            </param>
-        </xml>
+        <import>filter_macros.xml</import>
     </macros>
     <expand macro="edam"/>
     <expand macro="requirements"/>
@@ -24,15 +15,13 @@ $flags($terms)
         --annotations $link($dataset)
     #end if
 #end for
+$each_by_name('--sets', $sets)
 $flags({'id_map': $id_map})
-$flags($filters)
 $flags($columns)
 #end capture
 @MAKE_LINKS@
 ontosift prepare $arguments
-#if $filters.evidence.rule != 'all'
-    $filters.evidence.rule '$filters.evidence.codes'
-#end if
+@FILTERS@
 -o index.npz
     ]]></command>
     <expand macro="environment"/>
@@ -51,37 +40,13 @@ ontosift prepare $arguments
             </when>
         </conditional>
         <param name="more_annotations" type="data" format="@TABLE_FORMATS@" multiple="true" optional="true" label="More annotations, to merge with those"/>
-        <expand macro="id_map" help="Needed if your experiments use other ids than the annotations, such as Ensembl ids with a human GAF. A GTF, NCBI's gene_info, or a table with one gene's ids in each row."/>
-        <section name="filters" title="Which annotations to use" expanded="false">
-            <conditional name="evidence">
-                <param name="rule" type="select" label="Evidence" help="Annotations marked NOT or ND are always left out.">
-                    <option value="all" selected="true">Use every kind</option>
-                    <option value="--exclude-evidence">Leave out some kinds</option>
-                    <option value="--evidence">Use only some kinds</option>
-                </param>
-                <when value="all"/>
-                <when value="--exclude-evidence">
-                    <expand macro="evidence_codes" label="Leave out"/>
-                </when>
-                <when value="--evidence">
-                    <expand macro="evidence_codes" label="Use only"/>
-                </when>
-            </conditional>
-            <param argument="--exclude-qualifiers" type="select" multiple="true" optional="true" label="Leave out indirect annotations">
-                <option value="contributes_to">contributes to</option>
-                <option value="colocalizes_with">colocalizes with</option>
-                <option value="acts_upstream_of,acts_upstream_of_positive_effect,acts_upstream_of_negative_effect">acts upstream of</option>
-                <option value="acts_upstream_of_or_within,acts_upstream_of_or_within_positive_effect,acts_upstream_of_or_within_negative_effect">acts upstream of or within</option>
-            </param>
-            <param argument="--relations" type="select" label="A term's genes also count for the terms that it">
-                <option value="is_a,part_of" selected="true">is a kind of, or is part of</option>
-                <option value="is_a">is a kind of</option>
-                <option value="is_a,part_of,regulates">is a kind of, is part of, or regulates</option>
-            </param>
+        <expand macro="sets"/>
+        <param argument="--id-map" type="data" format="@TABLE_FORMATS@,gtf,gtf.gz" multiple="true" optional="true" label="@LABEL:id_map@" help="Needed if your experiments use other ids than the annotations, such as Ensembl ids with a human GAF. A GTF, NCBI's gene_info, or a table with one gene's ids in each row."/>
+        <expand macro="filters">
             <param argument="--taxon" type="integer" value="" min="1" optional="true" label="@LABEL:taxon@" help="Only for a file with several organisms, such as gene2go. Human is 9606."/>
-        </section>
+        </expand>
         <section name="columns" title="Advanced options" expanded="false">
-            <expand macro="other_prepare_fields"/>
+            <expand macro="prepare_fields"/>
         </section>
     </inputs>
     <outputs>
@@ -130,10 +95,12 @@ It packs the Gene Ontology (GO) and your organism's annotations into one small *
 
 **Where to get the inputs**
 
-Paste these addresses into Galaxy's upload window, under *Paste/Fetch data*:
+First look in **ontosift enrich** whether this server already has your organism, or ask its admin to
+add it. Otherwise download these files with your browser, and upload them from your computer.
+Pasting the addresses into the upload window may fail, since GO's servers can refuse Galaxy's requests.
 
-- The ontology: ``https://current.geneontology.org/ontology/go-basic.obo``
-- Human annotations: ``https://current.geneontology.org/annotations/gaf/HUMAN-uniprot.gaf.gz``.
+- The ontology: `go-basic.obo <https://current.geneontology.org/ontology/go-basic.obo>`_. Right-click, and save the link.
+- Human annotations: `HUMAN-uniprot.gaf.gz <https://current.geneontology.org/annotations/gaf/HUMAN-uniprot.gaf.gz>`_.
   Other organisms are on the `GO download page <https://geneontology.org/docs/download-go-annotations/>`_.
 
 Leave the datatype on *Auto-detect*. Galaxy's datatype ``gaf`` is an unrelated alignment format.

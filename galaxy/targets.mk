@@ -10,5 +10,5 @@ galaxy-start: .venv/installed .cache/example-plugin
 galaxy-stop:
 	tests/galaxy/server.sh stop
 
-test-galaxy: .venv/installed-dev test-plugin
+test-galaxy: sif .venv/installed-dev test-plugin
 	tests/galaxy/run.sh

@@ -1,7 +1,7 @@
 class: GalaxyWorkflow
 label: Compare Gene Ontology enrichment methods
 doc: >-
-  Plants known terms in simulated gene lists, runs four methods on them, and measures how well
+  Plants known terms in simulated gene lists, runs five methods on them, and measures how well
   each recovers those terms.
 license: MIT
 creator:
@@ -9,12 +9,15 @@ creator:
     name: The ontosift project
 inputs:
   Ontology:
+    position: {left: 0, top: 0}
     type: data
     doc: go-basic.obo, from the Gene Ontology's site.
   Annotations:
+    position: {left: 0, top: 110}
     type: data
     doc: Your organism's GAF, or a table of genes and GO ids.
   Lists of each kind:
+    position: {left: 300, top: 330}
     type: int
     default: 20
     doc: More lists take longer, and tell close methods apart.
@@ -25,16 +28,24 @@ outputs:
     outputSource: Evaluate/plots
 steps:
   Make the index:
+    position: {left: 300, top: 0}
     doc: Packs the ontology and the annotations into one file.
     tool_id: ontosift_prepare
     tool_version: 0.2.0+galaxy0
     state:
       terms:
         kind: ontology
+      filters:
+        evidence: {rule: all}
+        exclude_qualifiers: null
+        relations: is_a,part_of
+        taxon: null
+      columns: {}  # generated for prepare
     in:
       terms|ontology: Ontology
       terms|annotations: Annotations
   Simulate:
+    position: {left: 600, top: 220}
     doc: Clean and noisy lists, each with five biological processes planted.
     tool_id: ontosift_simulate
     tool_version: 0.2.0+galaxy0
@@ -42,10 +53,15 @@ steps:
       index:
         source: history
       protocol: [lu-clean, lu-noisy]
+      namespace: first
+      seed: 0
+      changes:
+        {terms: null, min_size: null, max_size: null, p: null, p_max: null, q: null, swap: null, share: null}
     in:
       index|dataset: Make the index/index
       replicates: Lists of each kind
   Score:
+    position: {left: 900, top: 300}
     doc: Every method scores every term for every list.
     tool_id: ontosift_enrich
     tool_version: 0.2.0+galaxy0
@@ -56,28 +72,32 @@ steps:
         kind: lists
         background:
           source: all
+        columns: {}  # generated for lists
+        choice: {method: sift}
         methods:
-          - choice:
-              method: mgsa
-          - choice:
-              method: gengo
-          - choice:
-              method: weight01
-          - choice:
-              method: classic
+          - choice: {method: mgsa, options: {effort: 1.0}}
+          - choice: {method: gengo, options: {penalty: 3.0, p: null, q: null}}
+          - choice: {method: weight01}
+          - choice: {method: classic, options: {direction: enriched}}
+      bias: {source: default}
       namespace: [BP]
       output:
         purpose: evaluate
+      advanced: {}  # generated for enrich
     in:
       index|dataset: Make the index/index
       input|dataset: Simulate/lists
   Evaluate:
+    position: {left: 1200, top: 40}
     doc: Compares the scores with the planted terms.
     tool_id: ontosift_evaluate
     tool_version: 0.2.0+galaxy0
     state:
       index:
         source: history
+      incomplete: false
+      figure_format: pdf
+      advanced: {k: "", merge_identical: false, absent_as_empty: false, seed: 0}
     in:
       truth: Simulate/truth
       results: Score/results

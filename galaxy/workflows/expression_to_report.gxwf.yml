@@ -9,23 +9,30 @@ creator:
     name: The ontosift project
 inputs:
   Ontology:
+    position: {left: 0, top: 0}
     type: data
     doc: go-basic.obo, from the Gene Ontology's site.
   Annotations:
+    position: {left: 0, top: 110}
     type: data
     doc: Your organism's GAF, or a table of genes and GO ids.
   Gene id map:
+    position: {left: 0, top: 220}
     type: data
     optional: true
     doc: A GTF or a table of equivalent ids, if the table has other ids than the annotations.
   Differential expression table:
+    position: {left: 300, top: 330}
     type: data
     doc: The whole, unfiltered result of DESeq2, edgeR or limma.
   Adjusted p-value cutoff:
+    position: {left: 300, top: 460}
     type: float
     default: 0.05
     doc: Genes under it are the genes of interest.
 outputs:
+  Findings:
+    outputSource: Find the terms/findings
   Report:
     outputSource: Find the terms/report
   Terms:
@@ -36,17 +43,25 @@ outputs:
     outputSource: Find the terms/figures
 steps:
   Make the index:
+    position: {left: 300, top: 20}
     doc: Packs the ontology and the annotations into one file.
     tool_id: ontosift_prepare
     tool_version: 0.2.0+galaxy0
     state:
       terms:
         kind: ontology
+      filters:
+        evidence: {rule: all}
+        exclude_qualifiers: null
+        relations: is_a,part_of
+        taxon: null
+      columns: {}  # generated for prepare
     in:
       terms|ontology: Ontology
       terms|annotations: Annotations
       id_map: Gene id map
   Find the terms:
+    position: {left: 620, top: 100}
     doc: Compares each direction's genes with the genes that were tested.
     tool_id: ontosift_enrich
     tool_version: 0.2.0+galaxy0
@@ -55,12 +70,19 @@ steps:
         source: history
       input:
         kind: table
-        methods:
-          - choice:
-              method: mgsa
+        lfc_cutoff: 0.0
+        pool_directions: false
+        background: {source: table}
+        columns: {}  # generated for table
+        choice: {method: sift}
+        methods: []
+      bias: {source: default}
+      namespace: null
       output:
         purpose: read
         files: [report, mapping, figures]
+        details: {top: 100, figure_format: pdf}
+      advanced: {}  # generated for enrich
     in:
       index|dataset: Make the index/index
       input|dataset: Differential expression table

@@ -1,6 +1,5 @@
-# For a test server on loopback only: everyone who reaches it is its admin.
+# For a test server on loopback only: its admin's key stands here.
 galaxy:
-  single_user: planemo@galaxyproject.org
   admin_users: planemo@galaxyproject.org
   bootstrap_admin_api_key: ontosift-test-key
   id_secret: ontosift-test-secret
@@ -10,7 +9,9 @@ galaxy:
   data_dir: "@STATE@/data"
   managed_config_dir: "@STATE@/config"
   tool_config_file: "@STATE@/tool_conf.xml"
-  tool_data_table_config_path: "@ROOT@/galaxy/tool_data_table_conf.xml.test"
+  tool_data_table_config_path: "@STATE@/tool_data_table_conf.xml"
+  data_manager_config_file: "@ROOT@/galaxy/data_manager_conf.xml"
+  tool_data_path: "@STATE@/tool-data"
   watch_tools: auto
 
   # Nothing is fetched.
@@ -44,5 +45,17 @@ galaxy:
           env:
             - {name: PATH, value: "@STATE@/bin:$PATH"}
             - {name: PYTHONPATH, value: "@PLUGIN@"}
+        # Inside a CI container, root may not keep its privileges.
+        apptainer:
+          runner: local
+          require_container: true
+          singularity_enabled: true
+          singularity_cmd: "@CACHE@/apptainer/bin/apptainer"
+          singularity_run_extra_arguments: --no-privs
+          container_override:
+            - {type: singularity, shell: /bin/bash, identifier: "@ROOT@/.cache/ontosift.sif"}
+          env:
+            - {name: PATH, value: "@CACHE@/apptainer/bin:/usr/bin:/bin"}
     tools:
+      - {id: ontosift_enrich_in_apptainer, environment: apptainer}
       - {id: ontosift_enrich_with_plugin, environment: with_plugin}

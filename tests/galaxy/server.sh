@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # A throwaway Galaxy on loopback with our tools. Its files are in .cache/galaxy.
-# usage: server.sh start|stop
+# usage: server.sh install|start|stop
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 source tests/platforms/tools.sh
@@ -11,27 +11,35 @@ ROOT=$PWD
 STATE=$ROOT/.cache/galaxy
 PLUGIN=$ROOT/.cache/example-plugin
 
-# What an admin does to offer a plugin's method. The new id lets one server hold both tools.
-regenerate_with_plugin() {
-  mkdir "$STATE/with-plugin"
-  cp galaxy/*.xml "$STATE/with-plugin"
-  PYTHONPATH=$PLUGIN .venv/bin/ontosift generate galaxy "$STATE/with-plugin/methods.xml"
-  sed -i 's/<tool id="ontosift_enrich"/<tool id="ontosift_enrich_with_plugin"/' \
-    "$STATE/with-plugin/ontosift_enrich.xml"
+install() {
+  python_env galaxy==$VERSION
+}
+
+# A copy under an id of its own, whose jobs galaxy.yml sends elsewhere.
+copy_enrich() {
+  mkdir "$STATE/$1"
+  cp galaxy/*.xml "$STATE/$1"
+  sed -i "s/<tool id=\"ontosift_enrich/&_$1/" "$STATE/$1/ontosift_enrich.xml"
 }
 
 start() {
   stop
-  python_env galaxy==$VERSION
+  install
   rm -rf "$STATE"
-  mkdir -p "$STATE/bin"
+  mkdir -p "$STATE"/{bin,test-data,tool-data}
   ln -s "$ROOT/.venv/bin/ontosift" "$STATE/bin"
-  regenerate_with_plugin
+  # The data manager adds to the table, so the server gets a copy.
+  cp galaxy/tool_data_table_conf.xml.test "$STATE/tool_data_table_conf.xml"
+  cp galaxy/test-data/{index.npz,ontosift_indexes.loc} "$STATE/test-data"
+  copy_enrich in_apptainer
+  copy_enrich with_plugin
+  # What an admin does to offer a plugin's method.
+  PYTHONPATH=$PLUGIN .venv/bin/ontosift generate galaxy "$STATE/with_plugin/methods.xml"
   local port file
   port=$(python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])')
   for file in galaxy.yml tool_conf.xml; do
-    sed "s|@ROOT@|$ROOT|g; s|@STATE@|$STATE|g; s|@PLUGIN@|$PLUGIN|g; s|@PORT@|$port|g" \
-      tests/galaxy/$file > "$STATE/$file"
+    sed -e "s|@ROOT@|$ROOT|g; s|@STATE@|$STATE|g; s|@PLUGIN@|$PLUGIN|g; s|@PORT@|$port|g" \
+      -e "s|@CACHE@|$TEST_CACHE|g" tests/galaxy/$file > "$STATE/$file"
   done
   cd "$STATE"
   echo '<tool_sheds/>' > no_tool_sheds.xml

@@ -6,7 +6,8 @@
         <tool file="@ROOT@/galaxy/ontosift_simulate.xml"/>
         <tool file="@ROOT@/galaxy/ontosift_evaluate.xml"/>
     </section>
-    <section id="with_plugin" name="With the example plugin">
-        <tool file="@STATE@/with-plugin/ontosift_enrich.xml"/>
+    <section id="copies" name="Copies for the tests">
+        <tool file="@STATE@/in_apptainer/ontosift_enrich.xml"/>
+        <tool file="@STATE@/with_plugin/ontosift_enrich.xml"/>
     </section>
 </toolbox>

@@ -1,18 +1,28 @@
 """As much of Galaxy's API as the checks need."""
 
 import time
+import uuid
+from pathlib import Path
 
 import requests
 
-_FINISHED = {"ok", "error"}
+ADMIN = "planemo@galaxyproject.org"
+PASSWORD = "for-tests-only"
+_BOOTSTRAP_KEY = "ontosift-test-key"
+_FINISHED = {"ok", "error", "paused"}
 
 
 class History:
-    """A new history on the test server, which needs no login."""
+    """A new history on the test server: a new user's, who is no admin, or `email`'s."""
 
-    def __init__(self, url):
-        self.url, self.session = url, requests.Session()
-        self.session.get(url, timeout=60)
+    def __init__(self, email=None):
+        self.url = (Path(__file__).parents[2] / ".cache" / "galaxy" / "url").read_text().strip()
+        self.session, name = requests.Session(), f"user{uuid.uuid4().hex[:8]}"
+        self.email = email or f"{name}@example.org"
+        self.session.headers["x-api-key"] = _BOOTSTRAP_KEY
+        known = [user for user in self.get("users").json() if user["email"] == self.email]
+        [user] = known or [self.post("users", username=name, email=self.email, password=PASSWORD)]
+        self.session.headers["x-api-key"] = self.get(f"users/{user['id']}/api_key").json()
         self.id = self.post("histories", name="ontosift checks")["id"]
 
     def get(self, path, **params):
@@ -46,7 +56,7 @@ class History:
             name="collection",
             element_identifiers=elements,
         )
-        return {"batch": True, "values": [{"src": "hdca", "id": made["id"]}]}
+        return {"src": "hdca", "id": made["id"]}
 
     def run(self, tool, inputs, expect="ok"):
         """Run a tool and return its finished jobs."""
@@ -63,6 +73,23 @@ class History:
                 return job
             time.sleep(0.5)
         raise TimeoutError(f"the job is still {job['state']}")
+
+    def import_workflow(self, path):
+        return self.post("workflows", workflow={"yaml_content": path.read_text()})["id"]
+
+    def outputs_of_workflow(self, count):
+        """Wait for the user's newest invocation to end, and read its datasets by their labels."""
+        for _ in range(600):
+            for newest in self.get("invocations", sort_by="create_time", sort_desc=True).json()[:1]:
+                invocation = self.get(f"invocations/{newest['id']}").json()
+                assert invocation["state"] not in ("failed", "cancelled"), invocation["messages"]
+                jobs = self.get("jobs", invocation_id=newest["id"]).json()
+                if len(jobs) == count and invocation["outputs"]:
+                    for job in map(self.wait, reversed(jobs)):
+                        assert job["state"] == "ok", job["stderr"]
+                    return {k: self.download(each) for k, each in invocation["outputs"].items()}
+            time.sleep(0.5)
+        raise TimeoutError("the workflow's jobs did not start")
 
     def download(self, dataset):
         return self.get(f"datasets/{dataset['id']}/display", raw=True).content

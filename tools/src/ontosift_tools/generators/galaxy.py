@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 from ontosift import (
     DEFAULT_METHOD,
     DataError,
+    FetchOptions,
     Method,
     Naming,
     Option,
@@ -20,18 +21,27 @@ from ontosift_tools.names import NAMINGS, as_flag, field_name
 
 _NOTICE = "Written by `ontosift generate galaxy`"
 _NUMBER = {int: r"[-+]?\d+", float: r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"}
-_TOOLS = {"enrich": options_in(StudyInputs, Settings), "prepare": Sources.without("index")}
+_KINDS_OF_INPUT = ("table", "genes", "lists", "scores")
+_STUDY = StudyInputs.without(*_KINDS_OF_INPUT, "name", "background", "covariates", "score_order")
+_CUTOFFS = StudyInputs.only("padj_cutoff", "lfc_cutoff", "pool_directions")
+_FILTERS = [each.name for each in Sources.filters()]
 
-# The forms give these options a place of their own. Any other appears under "Advanced options".
-_WRITTEN_BY_HAND = {
-    *("genes", "table", "lists", "scores", "score_order", "background"),
-    *("statistic", "namespace", "top"),
-    *("ontology", "annotations", "id_map", "taxon"),
-    *("relations", "evidence", "exclude_evidence", "exclude_qualifiers"),
-}
-_PLACED = {
-    *("padj_cutoff", "lfc_cutoff", "pool_directions", "sheet"),
-    *("gene_column", "padj_column", "lfc_column", "cluster_column", "score_column"),
+# The macros NAME_fields. They leave out only what a form has by hand, so a new option appears.
+FIELD_GROUPS = {
+    "cutoff": _CUTOFFS,
+    **{
+        kind: [each for each in _STUDY if kind in each.only_with and each not in _CUTOFFS]
+        for kind in _KINDS_OF_INPUT
+    },
+    "enrich": [
+        *Sources.only("id_map", "allow_other_species"),
+        *StudyInputs.only("name"),
+        *(each for each in _STUDY if not each.only_with),
+        *Settings.without("statistic", "namespace", "top"),
+    ],
+    "prepare": Sources.without("index", "ontology", "annotations", "sets", "id_map", "taxon", *_FILTERS),
+    "organism": FetchOptions.only("organism", "release", "reactome"),
+    "fetch": FetchOptions.without("organism", "release", "reactome", "cache"),
 }
 
 
@@ -41,7 +51,7 @@ def update(text: str, methods: Sequence[type[Method]]) -> str:
         raise DataError("that is not a generated file; name the Galaxy tools' methods.xml")
     macros = Element("macros")
     macros.append(Comment(f" {_NOTICE} from the options and the installed methods. Do not edit. "))
-    options = {each.name: each for tool in _TOOLS.values() for each in tool}
+    options = {each.name: each for each in options_in(Sources, FetchOptions, StudyInputs, Settings)}
     in_forms = Naming(lambda n, value: field_name(options[n], value), NAMINGS["galaxy"].command)
     with using_names(in_forms):
         _add_fields(macros, list(options.values()))
@@ -69,22 +79,18 @@ def _add_fields(macros: Element, options: Sequence[Option]) -> None:
     lines = []
     for each in options:
         kind = "file" if each.file else "switch" if each.type is bool else "value"
-        unchanged = "None" if each.many and not each.default else _default(each)
+        unchanged = "None" if each.many and not each.default else printed_default(each)
         lines.append(f"#silent $fields.update({ ({each.name: (kind, unchanged)})!r})")
-        if each.name in _WRITTEN_BY_HAND:
-            SubElement(macros, "token", name=f"@LABEL:{each.name}@").text = each.label
-        elif each.name in _PLACED:
-            SubElement(macros, "xml", name=each.name).append(_stage_field(each))
+        SubElement(macros, "token", name=f"@LABEL:{each.name}@").text = each.label
     _add_token(macros, "DECLARE_FIELDS", lines)
-    for tool, own in _TOOLS.items():
-        others = [each for each in own if each.name not in _WRITTEN_BY_HAND | _PLACED]
-        SubElement(macros, "xml", name=f"other_{tool}_fields").extend(map(_stage_field, others))
+    for name, group in FIELD_GROUPS.items():
+        SubElement(macros, "xml", name=f"{name}_fields").extend(map(_stage_field, group))
 
 
 def _add_method_tables(macros: Element, methods: Sequence[type[Method]]) -> None:
     """For the command: each option, its flag if it is free text, and its default."""
     lines = [
-        f"#silent $declared.append({(method.name, each.name, flag, _default(each))!r})"
+        f"#silent $declared.append({(method.name, each.name, flag, printed_default(each))!r})"
         for method in methods
         for each in method.options()
         for flag in [flag_for(method.name, each) if each.type is str else ""]
@@ -118,18 +124,18 @@ def _stage_field(option: Option) -> Element:
 def _field(option: Option, **identity: str) -> Element:
     param = Element("param", identity)
     if option.file:
-        param.attrib |= {"type": "data", "format": "@TABLE_FORMATS@", "optional": "true"}
+        param.attrib |= {"type": "data", "format": "@TABLE_FORMATS@,gtf,gtf.gz", "optional": "true"}
         param.set("multiple", str(option.many).lower())
     elif option.type is bool and not option.choices and not option.optional:
         param.attrib |= {"type": "boolean", "truevalue": "true", "falsevalue": "false"}
-        param.set("checked", _default(option))
+        param.set("checked", printed_default(option))
     elif _is_select(option):
         _add_choices(param, option)
     elif option.type is str or option.choices or option.many:
         _add_text_rules(param, option)
     else:
         param.attrib |= {"type": "integer" if option.type is int else "float"}
-        param.set("value", _default(option))
+        param.set("value", printed_default(option))
         lowest = option.above if option.minimum is None else option.minimum
         for bound, value in (("min", lowest), ("max", option.maximum)):
             if value is not None:
@@ -141,29 +147,30 @@ def _field(option: Option, **identity: str) -> Element:
 
 
 def _is_select(option: Option) -> bool:
-    return option.type in (None, bool) and not option.many
+    return (option.type in (None, bool) or bool(option.choice_labels)) and not option.many
 
 
 def _add_choices(param: Element, option: Option) -> None:
     param.set("type", "select")
     unset = ["default"] if option.optional else []
-    for word in (*unset, *(("true", "false") if option.type else ()), *option.choices):
-        selected = {"selected": "true"} if word == _default(option) else {}
+    switch = ["true", "false"] if option.type is bool else []
+    for word in (*unset, *switch, *(option.choices or option.choice_labels)):
+        selected = {"selected": "true"} if word == printed_default(option) else {}
         SubElement(param, "option", {"value": word, **selected}).text = option.choice_label(word)
 
 
 def _add_text_rules(param: Element, option: Option) -> None:
-    param.attrib |= {"type": "text", "value": _default(option)}
+    param.attrib |= {"type": "text", "value": printed_default(option)}
     # The command quotes the value, so Galaxy need not change any character of it.
     SubElement(param, "sanitizer", sanitize="false")
     pattern, expected = r"[^\t\r\n]{1,200}", "at most 200 characters, on one line"
     if option.type in _NUMBER and not option.many:
         pattern, expected = "|".join([_NUMBER[option.type], *option.choices]), option.expected
     rule = SubElement(param, "validator", type="regex", message=f"Enter {expected}")
-    rule.text = f"^({pattern}){'' if _default(option) else '?'}$"
+    rule.text = f"^({pattern}){'' if printed_default(option) else '?'}$"
 
 
-def _default(option: Option) -> str:
+def printed_default(option: Option) -> str:
     """The default as Galaxy prints it."""
     if option.many:
         return ",".join(map(str, option.default))
