@@ -1,9 +1,7 @@
-// The results of nf-core/differentialabundance, as they are: a sample for each contrast's table.
+// The results of nf-core/differentialabundance, as they are.
 
-include { fileStem ; flags ; problemWithFile } from './parameters'
-
-// The samples, by name. See ONTOSIFT_BATCH for their fields.
-def readContrasts(folder) {
+// Each contrast's table, by the contrast's name.
+def contrastTables(folder) {
     // The whole tables only: the filtered ones lack the genes that make the background.
     def ending = /\.(deseq2|limma|dream)\.results\.tsv$/
     def start = [folder.resolve('tables/differential'), folder].find { path -> path.isDirectory() }
@@ -21,13 +19,7 @@ def readContrasts(folder) {
     if (!naming) {
         error("--input: the names of two tables in ${folder} differ only in case; rename one.")
     }
-    return tables.collect { path ->
-        if (problemWithFile(path)) {
-            error("--input: ${problemWithFile(path)}.")
-        }
-        def id = naming.call(path)
-        [id: id, prefix: fileStem(id), args: flags('study_options'), files: ['table'], paths: [path]]
-    }
+    return tables.collectEntries { path -> [naming.call(path), path] }
 }
 
 def filesUnder(folder) {

@@ -95,12 +95,6 @@ def problemWithFile(path) {
     return path.toString() =~ /[$\n]/ ? "Nextflow cannot stage ${path}, since its path has a \$ or a line break; rename it" : null
 }
 
-// A name that has to change gets a checksum, so that it meets no other.
-def fileStem(id) {
-    def stem = id.replaceAll(/^[.-]|[^\w.-]/, '_').take(100)
-    return stem == id ? stem : stem + '-' + id.md5().take(8)
-}
-
 def quoted(value) {
     return "'" + value.toString().replace("'", "'\\''") + "'"
 }

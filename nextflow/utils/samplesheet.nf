@@ -1,6 +1,7 @@
-// The samplesheet: read and checked whole, before any task starts.
+// The samples, from a samplesheet or a folder of contrasts: read and checked whole, before any task starts.
 
-include { declarations ; fileStem ; flags ; given ; groups ; problemWith ; problemWithFile } from './parameters'
+include { contrastTables } from './contrasts'
+include { fileParameter ; flags ; given ; groups ; problemWith ; problemWithFile } from './parameters'
 
 def studyKinds() {
     return ['genes', 'table', 'lists', 'scores']
@@ -18,7 +19,7 @@ def readSamplesheet(sheet) {
         error("${sheet.name}: no row has the column 'sample'; expected a UTF-8 CSV with a header such as sample,genes,background.")
     }
     def columns = checkedColumns(sheet, header)
-    def context = [sheet: sheet, columns: columns, declared: declarations(), shared: sharedValues()]
+    def context = sharedContext() + [sheet: sheet, columns: columns]
     def samples = rows.findAll { row -> row.number > header.number }.collect { row -> readSample(row, context) }
     if (!samples) {
         refuse(sheet, header, 'no sample follows the header')
@@ -29,11 +30,21 @@ def readSamplesheet(sheet) {
             refuse(sheet, same[1].row, "the name '${same[1].id}' is already in row ${same[0].row.number}")
         }
     }
-    def other = samples.find { sample -> ('scores' in sample.files) != ('scores' in samples[0].files) }
+    def other = samples.find { sample -> sample.ranked != samples[0].ranked }
     if (other) {
-        refuse(sheet, other.row, 'samples with scores take another test than the rest; give them a run of their own')
+        refuse(sheet, other.row, 'samples with scores or a score_column take another test than the rest; give them a run of their own')
     }
     return samples.collect { sample -> sample.subMap(['id', 'prefix', 'args', 'files', 'paths']) }
+}
+
+def readContrasts(folder) {
+    def context = sharedContext()
+    return contrastTables(folder).collect { id, path ->
+        if (problemWithFile(path)) {
+            error("--input: ${problemWithFile(path)}.")
+        }
+        describeSample(id, [table: path.toUriString()], context).subMap(['id', 'prefix', 'args', 'files', 'paths'])
+    }
 }
 
 def refuse(sheet, row, problem) {
@@ -61,13 +72,24 @@ def columnName(title) {
     return title.toLowerCase().replaceAll(/[ -]/, '_')
 }
 
-// The study options that the parameters give every sample, unless its row has its own.
-def sharedValues() {
-    return groups().study_options['properties'].keySet().collectEntries { name -> [name, given(name)] }
+// The columns' declarations, and the values that the parameters give to a row's empty cells.
+def sharedContext() {
+    def declared = groups().study_options['properties']
+    def shared = declared.collectEntries { name, each ->
+        def isFile = each.format == 'file-path' && given(name) && !wordIn(given(name), each)
+        [name, isFile ? fileParameter(name).toUriString() : given(name)]
+    }
+    def files = studyKinds().collectEntries { kind -> [kind, [format: 'file-path']] }
+    return [declared: files + [background: [format: 'file-path', words: ['all']]] + declared, shared: shared]
+}
+
+// The word that stands in place of a file, such as 'all'; or null.
+def wordIn(text, declared) {
+    return declared.words?.find { word -> word.equalsIgnoreCase(text) }
 }
 
 def checkedColumns(sheet, header) {
-    def known = ['sample'] + studyKinds() + ['background'] + sharedValues().keySet() + noteColumns()
+    def known = ['sample'] + sharedContext().declared.keySet() + noteColumns()
     def columns = header.cells.collect { title -> columnName(title) }
     columns.findAll().each { name ->
         if (!(name in known)) {
@@ -108,37 +130,54 @@ def readSample(row, context) {
         refuse(sheet, row, "give one file, under one of ${studyKinds().join(', ')}")
     }
     own.each { name, text ->
-        def problem = context.declared[name] ? problemWith(text, context.declared[name]) : null
+        def declared = context.declared[name]
+        def problem = declared?.type || declared?.anyOf ? problemWith(text, declared) : null
         if (problem) {
             refuse(sheet, row, "${name} ${problem}")
         }
-        if (isForTables(name) && !own.table && text != 'false') {
-            refuse(sheet, row, "${name} is for a table")
+        if (!applies(declared, own) && text != 'false') {
+            refuse(sheet, row, "${name} is for a row with ${declared.only_with.join(' or ')}")
         }
     }
-
-    def values = context.shared.collectEntries { name, text -> [name, own.table || !isForTables(name) ? text : null] } + own
-    if (!values.background && !own.table && !own.scores) {
+    if (!own.background && !own.table && !own.scores) {
         refuse(sheet, row, "give a background: a file of all genes that were measured, or the word 'all'")
     }
-    def everyGene = values.background?.equalsIgnoreCase('all')
-    def files = kinds + (values.background && !everyGene ? ['background'] : [])
-    def paths = files.collect { column -> locate(values[column], sheet) }
-    paths.each { path ->
+    def sample = describeSample(own.sample.replaceAll(/(?U)\s+/, ' '), own, context)
+    sample.paths.each { path ->
         if (problemWithFile(path)) {
             refuse(sheet, row, problemWithFile(path))
         }
     }
-    def id = own.sample.replaceAll(/(?U)\s+/, ' ')
-    def args = flags('study_options', values) + (everyGene ? ' --background=all' : '')
-    return [id: id, prefix: fileStem(id), args: args.trim(), files: files, paths: paths, row: row]
+    return sample + [row: row]
 }
 
-def isForTables(name) {
-    return name.tokenize('_').first() in ['padj', 'lfc', 'cluster', 'pool']
+def applies(declared, own) {
+    return !declared?.only_with || declared.only_with.any { other -> own[other] }
+}
+
+def describeSample(id, own, context) {
+    def values = context.shared.collectEntries { name, text -> [name, applies(context.declared[name], own) ? text : null] } + own
+    def inputs = context.declared.findAll { name, each -> each.format == 'file-path' && values[name] }
+    def words = inputs.collectEntries { name, each -> [name, wordIn(values[name], each)] }.findAll { _name, word -> word }
+    def files = inputs.keySet().toList() - words.keySet()
+    def args = [flags('study_options', values)] + words.collect { name, word -> "--${name}=${word}" }
+    return [
+        id: id,
+        prefix: fileStem(id),
+        args: args.findAll().join(' '),
+        files: files,
+        paths: files.collect { name -> locate(values[name], context.sheet) },
+        ranked: [own.scores, values.score_column].any(),
+    ]
 }
 
 // A relative path starts at the sheet, so that a folder with both can be moved.
 def locate(text, sheet) {
     return text =~ '^(/|[a-z0-9]+://)' ? file(text, glob: false) : sheet.resolveSibling(text).normalize()
+}
+
+// A name that has to change gets a checksum, so that it meets no other.
+def fileStem(id) {
+    def stem = id.replaceAll(/^[.-]|[^\w.-]/, '_').take(100)
+    return stem == id ? stem : stem + '-' + id.md5().take(8)
 }

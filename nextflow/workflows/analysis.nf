@@ -4,8 +4,7 @@ include { ONTOSIFT_BATCH  } from '../modules/ontosift/batch'
 include { ONTOSIFT_MERGE  } from '../modules/ontosift/merge'
 include { ONTOSIFT_REPORT } from '../modules/ontosift/report'
 include { analysisFlags ; containerFor ; fileParameter ; given ; methods ; subsetInput } from '../utils/parameters'
-include { readContrasts } from '../utils/contrasts'
-include { readSamplesheet } from '../utils/samplesheet'
+include { readContrasts ; readSamplesheet } from '../utils/samplesheet'
 
 workflow ANALYSIS {
     take:
@@ -60,6 +59,6 @@ def shards(samples, asked) {
     }
     // Samples with one background come in a row, so that they share its universe.
     return grouped.collectEntries { id, members ->
-        [id, members.toSorted { sample -> "${'background' in sample.files ? sample.paths.last() : ''}\n${sample.id}".toString() }]
+        [id, members.toSorted { sample -> "${'background' in sample.files ? sample.paths[sample.files.indexOf('background')] : ''}\n${sample.id}".toString() }]
     }
 }

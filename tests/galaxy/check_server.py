@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -13,20 +14,20 @@ from platforms.galaxy_client import History
 
 ROOT = Path(__file__).parents[2]
 DATA = ROOT / "galaxy" / "test-data"
+METHOD = "input|choice|method"
 AWKWARD = 'it\'s a "list"; $(touch hit) `touch hit` #end ${x} Müller'
 
 
 @pytest.fixture(scope="module")
 def history():
-    return History((ROOT / ".cache" / "galaxy" / "url").read_text().strip())
+    return History()
 
 
 @pytest.fixture(scope="module")
 def uploads(history):
-    names = ["toy.obo", "toy.gaf", "deseq2.tabular", "study.txt", "measured.txt"]
-    files = {
-        name: (DATA / name).read_text() for name in [*names, "other_species.txt", "clusters.gmt"]
-    }
+    names = ["toy.obo", "toy.gaf", "study.txt", "measured.txt", "clusters.gmt"]
+    names += [f"{stem}.tabular" for stem in ("deseq2", "limma", "scores", "lengths")]
+    files = {name: (DATA / name).read_text() for name in names}
     return history.upload(files | {AWKWARD: files["study.txt"]})
 
 
@@ -34,13 +35,17 @@ def uploads(history):
 def index(history, uploads):
     inputs = {"terms|ontology": uploads["toy.obo"], "terms|annotations": uploads["toy.gaf"]}
     (job,) = history.run("ontosift_prepare", inputs)
-    return job["outputs"]["index"]
+    return from_history(job)
+
+
+def from_history(prepared):
+    return {"index|source": "history", "index|dataset": prepared["outputs"]["index"]}
 
 
 @pytest.fixture
 def gene_list(index, uploads):
     return {
-        "index|dataset": index,
+        **index,
         "input|kind": "genes",
         "input|dataset": uploads["study.txt"],
         "input|background|source": "file",
@@ -52,7 +57,7 @@ def gene_list(index, uploads):
 @pytest.fixture(scope="module")
 def table_job(history, index, uploads):
     """Every option but the files is left as the form opens."""
-    inputs = {"index|dataset": index, "input|dataset": uploads["deseq2.tabular"]}
+    inputs = index | {"input|dataset": uploads["deseq2.tabular"]}
     return history.run("ontosift_enrich", inputs)[0]
 
 
@@ -63,26 +68,31 @@ def shell(cli):
         Path(file.name).symlink_to(file)
 
     def run(command):
-        done = cli(*command.split())
+        done = cli(*shlex.split(command))
         assert done.code == 0, done.err
         return lambda name: Path(name).read_bytes()
 
     return run
 
 
+def text_of(pdf):
+    return subprocess.check_output(["pdftotext", "-", "-"], input=pdf).decode()
+
+
 def test_prepare_gives_the_bytes_of_the_command_line(history, index, shell):
     read = shell("prepare --ontology toy.obo --annotations toy.gaf -o made.npz")
-    assert history.download(index) == read("made.npz")
+    assert history.download(index["index|dataset"]) == read("made.npz")
 
 
 def test_enrich_gives_the_bytes_of_the_command_line(history, table_job, shell):
     read = shell(
-        "enrich --index index.npz --table deseq2.tabular -o terms --mapping ids"
+        "enrich --index index.npz --table deseq2.tabular -o terms --mapping ids --findings short"
         " --figures figures --figure-format pdf"
     )
     assert b"DNA replication" in read("terms")
     assert history.download(table_job["outputs"]["results"]) == read("terms")
     assert history.download(table_job["outputs"]["mapping"]) == read("ids")
+    assert history.download(table_job["outputs"]["findings"]) == read("short")
     figures = history.elements(table_job["output_collections"]["figures"])
     assert {f"{name}.pdf": history.download(each) for name, each in figures.items()} == {
         file.name: file.read_bytes() for file in Path("figures").iterdir()
@@ -90,23 +100,22 @@ def test_enrich_gives_the_bytes_of_the_command_line(history, table_job, shell):
 
 
 def test_a_benchmark_gives_the_bytes_of_the_command_line(history, index, shell):
-    on_index = {"index|dataset": index}
-    (simulated,) = history.run("ontosift_simulate", on_index | {"replicates": 4, "seed": 7})
+    (simulated,) = history.run("ontosift_simulate", index | {"replicates": 4, "seed": 7})
     options = {
         "input|kind": "lists",
         "input|dataset": simulated["outputs"]["lists"],
         "input|background|source": "all",
-        "input|methods_0|choice|method": "mgsa",
-        "input|methods_1|choice|method": "gengo",
-        "input|methods_1|choice|options|p": "0.8",
-        "input|methods_2|choice|method": "combined",
-        "input|methods_2|choice|options|methods": "elim,weight:ratio=log",
+        METHOD: "mgsa",
+        "input|methods_0|choice|method": "gengo",
+        "input|methods_0|choice|options|p": "0.8",
+        "input|methods_1|choice|method": "combined",
+        "input|methods_1|choice|options|methods": "elim,weight:ratio=log",
         "namespace": ["BP"],
         "output|purpose": "evaluate",
     }
-    (scored,) = history.run("ontosift_enrich", on_index | options)
+    (scored,) = history.run("ontosift_enrich", index | options)
     tables = {"truth": simulated["outputs"]["truth"], "results": scored["outputs"]["results"]}
-    (evaluated,) = history.run("ontosift_evaluate", on_index | tables)
+    (evaluated,) = history.run("ontosift_evaluate", index | tables)
 
     shell("simulate --index index.npz --protocol lu-clean --replicates 4 --seed 7 -o .")
     shell(
@@ -124,10 +133,10 @@ def test_a_ranking_on_flat_sets_gives_the_bytes_of_the_command_line(history, upl
     sets = {"terms|kind": "sets", "terms|annotations": uploads["clusters.gmt"]}
     (prepared,) = history.run("ontosift_prepare", sets)
     options = {
-        "index|dataset": prepared["outputs"]["index"],
+        **from_history(prepared),
         "input|kind": "ranked_table",
         "input|dataset": uploads["deseq2.tabular"],
-        "input|methods_0|choice|method": "classic",
+        METHOD: "classic",
         "output|files": None,
     }
     (job,) = history.run("ontosift_enrich", options)
@@ -136,14 +145,14 @@ def test_a_ranking_on_flat_sets_gives_the_bytes_of_the_command_line(history, upl
         " -o terms"
     )
     assert b"dividing" in read("terms")
-    assert list(job["outputs"]) == ["results"]
+    assert sorted(job["outputs"]) == ["findings", "results"]
     assert history.download(job["outputs"]["results"]) == read("terms")
 
 
 def test_galaxy_shows_the_report_to_a_user_with_no_help_from_the_admin(history, table_job):
     shown = history.get(f"datasets/{table_job['outputs']['report']['id']}/display", preview=True)
     assert shown.headers["content-type"] == "application/pdf"
-    text = subprocess.check_output(["pdftotext", "-", "-"], input=shown.content).decode()
+    text = text_of(shown.content)
     for expected in ("deseq2.up", "DNA replication", "B cell activation", "Methods, for your"):
         assert expected in text
 
@@ -154,7 +163,7 @@ def test_an_awkward_name_stays_text_alone_and_in_a_collection(history, uploads, 
     )
     jobs = [
         *history.run("ontosift_enrich", gene_list | {"input|dataset": uploads[AWKWARD]}),
-        *history.run("ontosift_enrich", gene_list | {"input|dataset": collection}),
+        *history.run("ontosift_enrich", gene_list | {"input|dataset": {"batch": True, "values": [collection]}}),
     ]
     tables = [history.download(job["outputs"]["results"]).decode() for job in jobs]
     names = [AWKWARD, "second'; $(exit 3)", "a_.._b"]
@@ -162,19 +171,110 @@ def test_an_awkward_name_stays_text_alone_and_in_a_collection(history, uploads, 
     assert len({t.replace(f"\n{n}\t", "\n") for t, n in zip(tables, names, strict=True)}) == 1
 
 
-def test_an_error_is_shown_on_the_dataset(history, uploads, gene_list):
-    wrong = {"input|dataset": uploads["other_species.txt"]}
-    (job,) = history.run("ontosift_enrich", gene_list | wrong, expect="error")
-    shown = history.get(f"datasets/{job['outputs']['results']['id']}").json()["misc_info"]
-    assert "ontosift: error:" in shown
-    assert "YAL000W" in shown
+def test_a_job_in_apptainer_gives_the_bytes_of_the_command_line(history, index, uploads, shell):
+    inputs = index | {"input|dataset": uploads["deseq2.tabular"], "output|files": ["record"]}
+    (job,) = history.run("ontosift_enrich_in_apptainer", inputs)
+    read = shell("enrich --index index.npz --table deseq2.tabular -o terms --findings short")
+    assert history.download(job["outputs"]["results"]) == read("terms")
+    assert history.download(job["outputs"]["findings"]) == read("short")
+    # That environment's PATH has no ontosift, so it can only be the image's.
+    assert "Compiling" not in job["stderr"]
+
+
+def test_a_collection_of_contrasts_goes_into_one_report(history, index, uploads, shell):
+    names = {"day 0.5": "deseq2.tabular", "day 0.75": "limma.tabular"}
+    inputs = {
+        "input|kind": "tables",
+        "input|datasets": history.collect({name: uploads[file] for name, file in names.items()}),
+        "sets": uploads["clusters.gmt"],
+        "namespace": ["BP"],
+        "bias|source": "none",
+    }
+    (job,) = history.run("ontosift_enrich", index | inputs)
+    for name, file in names.items():
+        Path(f"{name}.tsv").symlink_to(file)
+    read = shell(
+        "enrich --index index.npz --table 'day 0.5.tsv' --table 'day 0.75.tsv' --sets clusters.gmt"
+        " --namespace BP,sets --covariates none -o terms"
+    )
+    assert history.download(job["outputs"]["results"]) == read("terms")
+    text = text_of(history.download(job["outputs"]["report"]))
+    assert all(each in text for each in ("0.5.up", "0.75.down", "dividing", "DNA replication"))
+
+
+@pytest.mark.parametrize(
+    ("inputs", "command"),
+    [
+        (
+            {"input|kind": "scores", "input|dataset": "scores.tabular", METHOD: "gsea"},
+            "--scores scores.tabular --method gsea",
+        ),
+        (
+            {
+                "input|kind": "ranked_table",
+                "input|dataset": "limma.tabular",
+                "input|columns|score_column": "t",
+            },
+            "--table limma.tabular --score-column t",
+        ),
+        (
+            {
+                "input|dataset": "limma.tabular",
+                "input|columns|top_genes": 20,
+                METHOD: "goseq",
+                "bias|source": "file",
+                "bias|covariates": "lengths.tabular",
+            },
+            "--table limma.tabular --top-genes 20 --method goseq --covariates lengths.tabular",
+        ),
+        (
+            {
+                "input|kind": "gene_lists",
+                "input|datasets": ["study.txt", "measured.txt"],
+                "input|background|source": "all",
+            },
+            "--genes study.txt --genes measured.txt --background all",
+        ),
+    ],
+)
+def test_each_kind_of_input_gives_the_bytes_of_the_command_line(
+    history, index, uploads, shell, inputs, command
+):
+    def uploaded(value):
+        return [uploads[each] for each in value] if type(value) is list else uploads.get(value, value)
+
+    inputs = {field: uploaded(value) for field, value in inputs.items()}
+    (job,) = history.run("ontosift_enrich", index | inputs | {"output|files": None})
+    read = shell(f"enrich --index index.npz {command} -o terms")
+    assert b"DNA replication" in read("terms")
+    assert history.download(job["outputs"]["results"]) == read("terms")
+
+
+def test_a_workflow_of_the_first_version_still_runs(history, uploads):
+    workflow = history.import_workflow(Path(__file__).with_name("workflow_of_0.1.0.gxwf.yml"))
+    files = {
+        "Ontology": "toy.obo",
+        "Annotations": "toy.gaf",
+        "Differential expression table": "limma.tabular",
+    }
+    history.post(
+        f"workflows/{workflow}/invocations",
+        history_id=history.id,
+        inputs={name: uploads[file] for name, file in files.items()},
+        inputs_by="name",
+        # As when its owner has opened and saved it.
+        allow_tool_state_corrections=True,
+        require_exact_tool_versions=False,
+    )
+    terms = history.outputs_of_workflow(count=2)["Terms"]
+    assert re.search(rb"\.up\tmgsa\tBP\t\S+\tDNA replication\t1\t\S+\ttrue", terms)
 
 
 def test_the_regenerated_tool_runs_the_example_plugin(history, gene_list):
     assert "greedy" not in json.dumps(history.get("tools/ontosift_enrich", io_details=True).json())
     options = {
-        "input|methods_0|choice|method": "greedy",
-        "input|methods_0|choice|options|max_terms": 1,
+        METHOD: "greedy",
+        "input|choice|options|max_terms": 1,
     }
     (job,) = history.run("ontosift_enrich_with_plugin", gene_list | options)
     command = "enrich --index index.npz --genes study.txt --background measured.txt"

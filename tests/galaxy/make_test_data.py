@@ -81,6 +81,7 @@ def write_experiments(rng, members):
     header = ["GeneID", "logFC", "AveExpr", "t", "P.Value", "adj.P.Val", "B"]
     write("limma.tabular", [header, *limma])
     write("scores.tabular", [(row[0], row[2]) for row in deseq2])
+    write("lengths.tabular", [("gene", "length"), *((g, rng.randint(500, 9000)) for g in measured)])
 
 
 def write_benchmark():

@@ -46,7 +46,7 @@ REFUSED = {
     "number": ("sample,table,padj_cutoff\na,a.txt,5%\n", "row 2: padj_cutoff must be a number"),
     "cutoff of a list": (
         "sample,genes,background,padj_cutoff\na,a.txt,all,0.1\n",
-        "row 2: padj_cutoff is for a table",
+        "row 2: padj_cutoff is for a row with table",
     ),
     "two tests": ("sample,table,scores\na,a.txt,\nb,,a.txt\n", "row 3: samples with scores"),
     "latin-1": ((HEADER + "é,a.txt,all\n").encode("latin-1"), "row 2: sample has a line break, or"),

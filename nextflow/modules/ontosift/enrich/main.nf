@@ -6,7 +6,7 @@ process ONTOSIFT_ENRICH {
     container 'localhost/ontosift:0.2.0'
 
     input:
-    tuple val(meta), val(kind), path(study, stageAs: 'study/*'), path(background, stageAs: 'background/*')
+    tuple val(meta), val(kind), path(study, stageAs: 'study?/*', arity: '1..*'), path(background, stageAs: 'background/*')
     tuple val(meta2), path(index, stageAs: 'index/*')
     path id_maps, stageAs: 'id_map?/*', arity: '0..*'
     path subset, stageAs: 'subset/*'
@@ -21,11 +21,14 @@ process ONTOSIFT_ENRICH {
     script:
     def args = [task.ext.args2, task.ext.args].findAll().join(' ')
     def prefix = task.ext.prefix ?: meta.id.toString().replaceAll(/^[.-]|[^\w.-]/, '_')
-    def inputs = fileFlags([(kind): study, 'background': background, 'index': index, 'id-map': id_maps, 'subset': subset])
+    def inputs = fileFlags(['background': background, 'index': index, 'id-map': id_maps, 'subset': subset])
+    def kinds = kind instanceof List ? kind : [kind] * study.size()
+    def genes = study.withIndex().collect { path, place -> "--${kinds[place]}=${quoted(path)}" }
     // The lists of a GMT have their own names.
-    def name = kind == 'lists' ? '' : "--name=${quoted(meta.id)}"
+    def name = 'lists' in kinds ? '' : "--name=${quoted(meta.id)}"
     """
     ontosift enrich \\
+        ${genes.join(' ')} \\
         ${inputs} \\
         ${name} \\
         --threads=${task.cpus} \\

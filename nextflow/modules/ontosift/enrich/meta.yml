@@ -13,10 +13,10 @@ input:
         description: "The study, as [id: 'name']"
     - kind:
         type: string
-        description: What the study file is, one of genes, table, lists and scores
+        description: What the study's files are, one of genes, table, lists and scores; or a list with a word for each file, which may also be covariates
     - study:
         type: file
-        description: The genes of interest
+        description: The genes of interest, in one file or several
     - background:
         type: file
         description: All genes that were measured; or [], for a table or with --background all in ext.args

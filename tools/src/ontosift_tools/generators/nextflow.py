@@ -22,9 +22,9 @@ _Schema = dict[str, Any]
 _TYPES: dict[type | None, str] = {bool: "boolean", int: "integer", float: "number", str: "string"}
 _OWN_GROUPS = ("run_options", "benchmark_options")
 _STAGE_GROUPS = {
-    "index_options": ("Preparing an index", Sources.without("index")),
+    "index_options": ("Preparing an index", Sources.without("index", "allow_other_species")),
     "study_options": ("Samples: defaults for the samplesheet's columns", options_in(StudyInputs)),
-    "analysis_options": ("Analysis", options_in(MethodOptions, Settings)),
+    "analysis_options": ("Analysis", options_in(MethodOptions, Settings, Sources.only("allow_other_species"))),
 }
 # Each row of the samplesheet has its own.
 _COLUMNS_ONLY = ("genes", "table", "lists", "scores", "name")
@@ -62,10 +62,14 @@ def _group(title: str, options: Sequence[Option], prefix: str = "") -> _Schema:
 
 def _parameter(option: Option) -> _Schema:
     default = ",".join(map(str, option.default)) if option.many else option.default
-    # The pipeline passes on only what differs from the default, so it must know none that varies.
-    is_fixed = default not in (None, "") and not option.default_text
-    described = {"description": option.description, **({"default": default} if is_fixed else {})}
-    return _kind(option) | described
+    extras = {
+        # The pipeline passes on what differs from the default, so it must know none that varies.
+        "default": None if option.default_text else default,
+        "only_with": list(option.only_with),
+        "words": list(option.choices) if option.file else None,
+    }
+    given = {key: value for key, value in extras.items() if value not in (None, "", [])}
+    return _kind(option) | {"description": option.description} | given
 
 
 def _kind(option: Option) -> _Schema:

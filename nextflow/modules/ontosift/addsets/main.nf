@@ -1,0 +1,45 @@
+process ONTOSIFT_ADDSETS {
+    tag "${meta.id}"
+    label 'process_low'
+
+    conda "${moduleDir}/environment.yml"
+    container 'localhost/ontosift:0.2.0'
+
+    input:
+    tuple val(meta), path(index, stageAs: 'index/*'), path(sets, stageAs: 'sets?/*', arity: '1..*')
+    path id_maps, stageAs: 'id_map?/*', arity: '0..*'
+
+    output:
+    tuple val(meta), path('*.npz'), emit: index
+    tuple val("${task.process}"), val('ontosift'), eval('ontosift --version'), emit: versions_ontosift, topic: versions
+
+    when:
+    task.ext.when == null || task.ext.when
+
+    script:
+    def args = [task.ext.args2, task.ext.args].findAll().join(' ')
+    def prefix = task.ext.prefix ?: meta.id.toString().replaceAll(/^[.-]|[^\w.-]/, '_')
+    def inputs = fileFlags(['index': index, 'sets': sets, 'id-map': id_maps])
+    """
+    ontosift prepare \\
+        ${inputs} \\
+        ${args} \\
+        --output=${prefix}.npz
+    """
+
+    stub:
+    def prefix = task.ext.prefix ?: meta.id.toString().replaceAll(/^[.-]|[^\w.-]/, '_')
+    """
+    touch ${prefix}.npz
+    """
+}
+
+// Each flag, once for each of its files; an input that is [] gives none.
+def fileFlags(files) {
+    return files.collectMany { flag, given -> (given instanceof List ? given : [given]).collect { path -> "--${flag}=${quoted(path)}" } }.join(' ')
+}
+
+// One word for the shell, whatever it holds.
+def quoted(value) {
+    return "'" + value.toString().replace("'", "'\\''") + "'"
+}
