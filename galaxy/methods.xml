@@ -1,68 +1,74 @@
 <macros>
     <!-- Written by `ontosift generate galaxy` from the options and the installed methods. Do not edit. -->
+    <token name="@LABEL:index@">Index</token>
+    <token name="@LABEL:ontology@">Ontology</token>
+    <token name="@LABEL:annotations@">Annotations</token>
+    <token name="@LABEL:sets@">Gene sets</token>
+    <token name="@LABEL:id_map@">Gene id map</token>
+    <token name="@LABEL:allow_other_species@">Allow genes of another species</token>
+    <token name="@LABEL:taxon@">NCBI taxon</token>
+    <token name="@LABEL:annotation_gene_column@">Column of the annotation's genes</token>
+    <token name="@LABEL:annotation_term_column@">Column of the annotation's terms</token>
+    <token name="@LABEL:relations@">Relations</token>
+    <token name="@LABEL:evidence@">Evidence codes to keep</token>
+    <token name="@LABEL:exclude_evidence@">Evidence codes to drop</token>
+    <token name="@LABEL:exclude_qualifiers@">Qualifiers to drop</token>
+    <token name="@LABEL:organism@">Organism</token>
+    <token name="@LABEL:release@">Release</token>
+    <token name="@LABEL:reactome@">Add Reactome</token>
+    <token name="@LABEL:cache@">Cache</token>
+    <token name="@LABEL:go_url@">Go url</token>
+    <token name="@LABEL:ncbi_url@">Ncbi url</token>
+    <token name="@LABEL:reactome_url@">Reactome url</token>
     <token name="@LABEL:genes@">Genes of interest</token>
     <token name="@LABEL:table@">Differential expression table</token>
     <token name="@LABEL:lists@">Gene lists</token>
     <token name="@LABEL:scores@">Genes and scores</token>
     <token name="@LABEL:score_order@">The interesting genes have</token>
     <token name="@LABEL:background@">Background</token>
-    <xml name="sheet">
-        <param argument="--sheet" type="text" value="" optional="true" label="Sheet" help="The sheet to read, if a workbook has several.">
-            <sanitizer sanitize="false" />
-            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
-        </param>
-    </xml>
-    <xml name="gene_column">
-        <param argument="--gene-column" type="text" value="" optional="true" label="Column of the gene ids" help="The title or number of the column with the gene ids.">
-            <sanitizer sanitize="false" />
-            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
-        </param>
-    </xml>
-    <xml name="padj_column">
-        <param argument="--padj-column" type="text" value="" optional="true" label="Column of the adjusted p-values" help="The title or number of the column with the adjusted p-values.">
-            <sanitizer sanitize="false" />
-            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
-        </param>
-    </xml>
-    <xml name="lfc_column">
-        <param argument="--lfc-column" type="text" value="" optional="true" label="Column of the log2 fold changes" help="The title or number of the column with the log2 fold changes.">
-            <sanitizer sanitize="false" />
-            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
-        </param>
-    </xml>
-    <xml name="cluster_column">
-        <param argument="--cluster-column" type="text" value="" optional="true" label="Column of the clusters" help="The title or number of the column with the clusters, each a study.">
-            <sanitizer sanitize="false" />
-            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
-        </param>
-    </xml>
-    <xml name="score_column">
-        <param argument="--score-column" type="text" value="" optional="true" label="Column of the scores" help="The title or number of the column with the scores.">
-            <sanitizer sanitize="false" />
-            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
-        </param>
-    </xml>
-    <xml name="padj_cutoff">
-        <param argument="--padj-cutoff" type="float" value="0.05" min="0" max="1" label="Adjusted p-value cutoff" help="A table's study genes have an adjusted p-value under this." />
-    </xml>
-    <xml name="lfc_cutoff">
-        <param argument="--lfc-cutoff" type="float" value="0.0" min="0" label="Log2 fold change cutoff" help="They also have a log2 fold change at least this far from 0; 1 means twofold." />
-    </xml>
-    <xml name="pool_directions">
-        <param argument="--pool-directions" type="boolean" truevalue="--pool-directions" falsevalue="" checked="false" label="Pool up and down" help="One study, not one for up and one for down." />
-    </xml>
+    <token name="@LABEL:covariates@">Covariates</token>
+    <token name="@LABEL:name@">Name of the study</token>
+    <token name="@LABEL:sheet@">Sheet</token>
+    <token name="@LABEL:gene_column@">Column of the gene ids</token>
+    <token name="@LABEL:padj_column@">Column of the adjusted p-values</token>
+    <token name="@LABEL:lfc_column@">Column of the log2 fold changes</token>
+    <token name="@LABEL:cluster_column@">Column of the clusters</token>
+    <token name="@LABEL:score_column@">Column of the scores</token>
+    <token name="@LABEL:padj_cutoff@">Adjusted p-value cutoff</token>
+    <token name="@LABEL:lfc_cutoff@">Log2 fold change cutoff</token>
+    <token name="@LABEL:pool_directions@">Pool up and down</token>
     <token name="@LABEL:namespace@">Limit it to these parts of GO</token>
+    <token name="@LABEL:min_size@">Smallest term to test</token>
+    <token name="@LABEL:max_size@">Largest term to test</token>
+    <token name="@LABEL:keep_unannotated@">Count genes without annotations</token>
     <token name="@LABEL:statistic@">Statistic</token>
+    <token name="@LABEL:correction@">Correction</token>
+    <token name="@LABEL:permutations@">Permutations</token>
+    <token name="@LABEL:alpha@">Error rate</token>
+    <token name="@LABEL:seed@">Random seed</token>
     <token name="@LABEL:top@">Also list terms down to this rank</token>
-    <token name="@LABEL:ontology@">Ontology</token>
-    <token name="@LABEL:annotations@">Annotations</token>
-    <token name="@LABEL:id_map@">Gene id map</token>
-    <token name="@LABEL:taxon@">NCBI taxon</token>
-    <token name="@LABEL:relations@">Relations</token>
-    <token name="@LABEL:evidence@">Evidence codes to keep</token>
-    <token name="@LABEL:exclude_evidence@">Evidence codes to drop</token>
-    <token name="@LABEL:exclude_qualifiers@">Qualifiers to drop</token>
+    <token name="@LABEL:subset@">GO slim</token>
     <token name="@DECLARE_FIELDS@">
+#silent $fields.update({'index': ('file', '')})
+#silent $fields.update({'ontology': ('file', '')})
+#silent $fields.update({'annotations': ('file', 'None')})
+#silent $fields.update({'sets': ('file', 'None')})
+#silent $fields.update({'id_map': ('file', 'None')})
+#silent $fields.update({'allow_other_species': ('switch', 'false')})
+#silent $fields.update({'taxon': ('value', 'None')})
+#silent $fields.update({'annotation_gene_column': ('value', '')})
+#silent $fields.update({'annotation_term_column': ('value', '')})
+#silent $fields.update({'relations': ('value', 'is_a,part_of')})
+#silent $fields.update({'evidence': ('value', 'None')})
+#silent $fields.update({'exclude_evidence': ('value', 'None')})
+#silent $fields.update({'exclude_qualifiers': ('value', 'None')})
+#silent $fields.update({'organism': ('value', '')})
+#silent $fields.update({'release': ('value', '')})
+#silent $fields.update({'reactome': ('switch', 'false')})
+#silent $fields.update({'cache': ('value', '')})
+#silent $fields.update({'go_url': ('value', '')})
+#silent $fields.update({'ncbi_url': ('value', 'https://ftp.ncbi.nlm.nih.gov/gene/DATA/GENE_INFO')})
+#silent $fields.update({'reactome_url': ('value', 'https://reactome.org/download/current')})
 #silent $fields.update({'genes': ('file', '')})
 #silent $fields.update({'table': ('file', '')})
 #silent $fields.update({'lists': ('file', '')})
@@ -91,25 +97,50 @@
 #silent $fields.update({'seed': ('value', '0')})
 #silent $fields.update({'top': ('value', '100')})
 #silent $fields.update({'subset': ('value', '')})
-#silent $fields.update({'ontology': ('file', '')})
-#silent $fields.update({'annotations': ('file', 'None')})
-#silent $fields.update({'sets': ('file', 'None')})
-#silent $fields.update({'id_map': ('file', 'None')})
-#silent $fields.update({'allow_other_species': ('switch', 'false')})
-#silent $fields.update({'taxon': ('value', 'None')})
-#silent $fields.update({'annotation_gene_column': ('value', '')})
-#silent $fields.update({'annotation_term_column': ('value', '')})
-#silent $fields.update({'relations': ('value', 'is_a,part_of')})
-#silent $fields.update({'evidence': ('value', 'None')})
-#silent $fields.update({'exclude_evidence': ('value', 'None')})
-#silent $fields.update({'exclude_qualifiers': ('value', 'None')})
 </token>
-    <xml name="other_enrich_fields">
-        <param argument="--covariates" type="data" format="@TABLE_FORMATS@" optional="true" multiple="false" label="Covariates" help="What may bias the choice of genes: a table of genes and numbers such as their length, or a GTF.  [default: the mean expression in &quot;Differential expression table&quot;]" />
+    <xml name="cutoff_fields">
+        <param argument="--padj-cutoff" type="float" value="0.05" min="0" max="1" label="Adjusted p-value cutoff" help="A table's study genes have an adjusted p-value under this." />
+        <param argument="--lfc-cutoff" type="float" value="0.0" min="0" label="Log2 fold change cutoff" help="They also have a log2 fold change at least this far from 0; 1 means twofold." />
+        <param argument="--pool-directions" type="boolean" truevalue="--pool-directions" falsevalue="" checked="false" label="Pool up and down" help="One study, not one for up and one for down." />
+    </xml>
+    <xml name="table_fields" />
+    <xml name="genes_fields" />
+    <xml name="lists_fields" />
+    <xml name="scores_fields" />
+    <xml name="enrich_fields">
+        <param argument="--id-map" type="data" format="@TABLE_FORMATS@,gtf,gtf.gz" optional="true" multiple="true" label="Gene id map" help="Other ids of the genes: a table of equivalent ids, gene_info, a GPI, GTF or GFF3." />
+        <param argument="--allow-other-species" type="boolean" truevalue="--allow-other-species" falsevalue="" checked="false" label="Allow genes of another species" help="Go on when genes seem to be of another species, and match them by their symbols." />
         <param argument="--name" type="text" value="" optional="true" label="Name of the study" help="The study's name.  [default: the file's stem]">
             <sanitizer sanitize="false" />
             <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
         </param>
+        <param argument="--sheet" type="text" value="" optional="true" label="Sheet" help="The sheet to read, if a workbook has several.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+        <param argument="--gene-column" type="text" value="" optional="true" label="Column of the gene ids" help="The title or number of the column with the gene ids.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+        <param argument="--padj-column" type="text" value="" optional="true" label="Column of the adjusted p-values" help="The title or number of the column with the adjusted p-values.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+        <param argument="--lfc-column" type="text" value="" optional="true" label="Column of the log2 fold changes" help="The title or number of the column with the log2 fold changes.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+        <param argument="--cluster-column" type="text" value="" optional="true" label="Column of the clusters" help="The title or number of the column with the clusters, each a study.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+        <param argument="--score-column" type="text" value="" optional="true" label="Column of the scores" help="The title or number of the column with the scores.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+        <param argument="--padj-cutoff" type="float" value="0.05" min="0" max="1" label="Adjusted p-value cutoff" help="A table's study genes have an adjusted p-value under this." />
+        <param argument="--lfc-cutoff" type="float" value="0.0" min="0" label="Log2 fold change cutoff" help="They also have a log2 fold change at least this far from 0; 1 means twofold." />
+        <param argument="--pool-directions" type="boolean" truevalue="--pool-directions" falsevalue="" checked="false" label="Pool up and down" help="One study, not one for up and one for down." />
         <param argument="--min-size" type="integer" value="5" min="1" label="Smallest term to test" help="Test only terms with at least this many background genes." />
         <param argument="--max-size" type="integer" value="" min="1" optional="true" label="Largest term to test" help="Test only terms with at most this many background genes." />
         <param argument="--keep-unannotated" type="boolean" truevalue="--keep-unannotated" falsevalue="" checked="false" label="Count genes without annotations" help="Also count the background's genes that have no annotation in the namespace." />
@@ -130,8 +161,7 @@
             <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
         </param>
     </xml>
-    <xml name="other_prepare_fields">
-        <param argument="--sets" type="data" format="@TABLE_FORMATS@" optional="true" multiple="true" label="Gene sets" help="Gene sets, as a GMT, a GMX, or a table of sets and genes. Each file is a namespace, named sets or, if there are several, after the file." />
+    <xml name="prepare_fields">
         <param argument="--allow-other-species" type="boolean" truevalue="--allow-other-species" falsevalue="" checked="false" label="Allow genes of another species" help="Go on when genes seem to be of another species, and match them by their symbols." />
         <param argument="--annotation-gene-column" type="text" value="" optional="true" label="Column of the annotation's genes" help="In a table of annotations or sets, the genes' column.  [default: the first]">
             <sanitizer sanitize="false" />
@@ -140,6 +170,43 @@
         <param argument="--annotation-term-column" type="text" value="" optional="true" label="Column of the annotation's terms" help="In such a table, the column of the terms or sets.  [default: all others]">
             <sanitizer sanitize="false" />
             <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+    </xml>
+    <xml name="organism_fields">
+        <param argument="--organism" type="select" label="Organism" help="human, mouse, rat, cow, dog, pig, chicken, zebrafish, fly, worm, yeast, fission-yeast, arabidopsis, ecoli.">
+            <option value="human">human (Homo sapiens)</option>
+            <option value="mouse">mouse (Mus musculus)</option>
+            <option value="rat">rat (Rattus norvegicus)</option>
+            <option value="cow">cow (Bos taurus)</option>
+            <option value="dog">dog (Canis familiaris)</option>
+            <option value="pig">pig (Sus scrofa)</option>
+            <option value="chicken">chicken (Gallus gallus)</option>
+            <option value="zebrafish">zebrafish (Danio rerio)</option>
+            <option value="fly">fly (Drosophila melanogaster)</option>
+            <option value="worm">worm (Caenorhabditis elegans)</option>
+            <option value="yeast">yeast (Saccharomyces cerevisiae)</option>
+            <option value="fission-yeast">fission-yeast (Schizosaccharomyces pombe)</option>
+            <option value="arabidopsis">arabidopsis (Arabidopsis thaliana)</option>
+            <option value="ecoli">ecoli (Escherichia coli)</option>
+        </param>
+        <param argument="--release" type="text" value="" optional="true" label="Release" help="A GO release.  [default: the current one]">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+        <param argument="--reactome" type="boolean" truevalue="--reactome" falsevalue="" checked="false" label="Add Reactome" help="Add Reactome's pathways, as the namespace Reactome." />
+    </xml>
+    <xml name="fetch_fields">
+        <param argument="--go-url" type="text" value="" optional="true" label="Go url" help="A mirror of the GO release's folder.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+        <param argument="--ncbi-url" type="text" value="https://ftp.ncbi.nlm.nih.gov/gene/DATA/GENE_INFO" label="Ncbi url" help="A mirror of NCBI's GENE_INFO folder.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})$</validator>
+        </param>
+        <param argument="--reactome-url" type="text" value="https://reactome.org/download/current" label="Reactome url" help="A mirror of Reactome's download folder.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})$</validator>
         </param>
     </xml>
     <token name="@DECLARE_OPTIONS@">

@@ -55,7 +55,7 @@ steps:
         exclude_qualifiers: null
         relations: is_a,part_of
         taxon: null
-      columns: {}  # generated for prepare
+      columns: {"allow_other_species": "false", "annotation_gene_column": "", "annotation_term_column": ""}  # generated for prepare
     in:
       terms|ontology: Ontology
       terms|annotations: Annotations
@@ -82,7 +82,7 @@ steps:
         purpose: read
         files: [report, mapping, figures]
         details: {top: 100, figure_format: pdf}
-      advanced: {}  # generated for enrich
+      advanced: {"id_map": null, "allow_other_species": "false", "name": "", "sheet": "", "gene_column": "", "padj_column": "", "lfc_column": "", "cluster_column": "", "score_column": "", "padj_cutoff": "0.05", "lfc_cutoff": "0.0", "pool_directions": "false", "min_size": "5", "max_size": "", "keep_unannotated": "false", "correction": "default", "permutations": "1000", "alpha": "0.05", "seed": "0", "subset": ""}  # generated for enrich
     in:
       index|dataset: Make the index/index
       input|dataset: Differential expression table

@@ -163,7 +163,10 @@ def test_an_awkward_name_stays_text_alone_and_in_a_collection(history, uploads, 
     )
     jobs = [
         *history.run("ontosift_enrich", gene_list | {"input|dataset": uploads[AWKWARD]}),
-        *history.run("ontosift_enrich", gene_list | {"input|dataset": {"batch": True, "values": [collection]}}),
+        *history.run(
+            "ontosift_enrich",
+            gene_list | {"input|dataset": {"batch": True, "values": [collection]}},
+        ),
     ]
     tables = [history.download(job["outputs"]["results"]).decode() for job in jobs]
     names = [AWKWARD, "second'; $(exit 3)", "a_.._b"]
@@ -241,7 +244,9 @@ def test_each_kind_of_input_gives_the_bytes_of_the_command_line(
     history, index, uploads, shell, inputs, command
 ):
     def uploaded(value):
-        return [uploads[each] for each in value] if type(value) is list else uploads.get(value, value)
+        return (
+            [uploads[each] for each in value] if type(value) is list else uploads.get(value, value)
+        )
 
     inputs = {field: uploaded(value) for field, value in inputs.items()}
     (job,) = history.run("ontosift_enrich", index | inputs | {"output|files": None})

@@ -39,7 +39,9 @@ FIELD_GROUPS = {
         *(each for each in _STUDY if not each.only_with),
         *Settings.without("statistic", "namespace", "top"),
     ],
-    "prepare": Sources.without("index", "ontology", "annotations", "sets", "id_map", "taxon", *_FILTERS),
+    "prepare": Sources.without(
+        "index", "ontology", "annotations", "sets", "id_map", "taxon", *_FILTERS
+    ),
     "organism": FetchOptions.only("organism", "release", "reactome"),
     "fetch": FetchOptions.without("organism", "release", "reactome", "cache"),
 }
@@ -56,12 +58,9 @@ def update(text: str, methods: Sequence[type[Method]]) -> str:
     with using_names(in_forms):
         _add_fields(macros, list(options.values()))
     _add_method_tables(macros, methods)
-    for statistic, default, unable in (
-        ("fisher", DEFAULT_METHOD, "ranking"),
-        ("ks", DEFAULT_METHOD, "list"),
-    ):
+    for statistic, unable in (("fisher", "ranking"), ("ks", "list")):
         able = [method for method in methods if method.takes != unable]
-        able.sort(key=lambda method: method.name != default)
+        able.sort(key=lambda method: method.name != DEFAULT_METHOD)
         _add_choice(SubElement(macros, "xml", name=f"{statistic}_method"), able)
     citations = SubElement(macros, "xml", name="method_citations")
     for doi in dict.fromkeys(method.citation.doi for method in methods if method.citation.doi):

@@ -24,7 +24,10 @@ _OWN_GROUPS = ("run_options", "benchmark_options")
 _STAGE_GROUPS = {
     "index_options": ("Preparing an index", Sources.without("index", "allow_other_species")),
     "study_options": ("Samples: defaults for the samplesheet's columns", options_in(StudyInputs)),
-    "analysis_options": ("Analysis", options_in(MethodOptions, Settings, Sources.only("allow_other_species"))),
+    "analysis_options": (
+        "Analysis",
+        options_in(MethodOptions, Settings, Sources.only("allow_other_species")),
+    ),
 }
 # Each row of the samplesheet has its own.
 _COLUMNS_ONLY = ("genes", "table", "lists", "scores", "name")
