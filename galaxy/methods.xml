@@ -216,6 +216,8 @@
 #silent $declared.append(('gengo', 'penalty', '', '3.0'))
 #silent $declared.append(('gengo', 'p', '', ''))
 #silent $declared.append(('gengo', 'q', '', ''))
+#silent $declared.append(('gsea', 'power', '', '1.0'))
+#silent $declared.append(('gsea', 'effort', '', '1.0'))
 #silent $declared.append(('mgsa', 'effort', '', '1.0'))
 #silent $declared.append(('parentchild', 'join', '', 'union'))
 #silent $declared.append(('weight', 'ratio', '', 'ratio'))
@@ -226,6 +228,8 @@
 - **combined**: Takes the geometric mean of several methods' p-values: all.M of Alexa et al.
 - **elim**: Tests each term without the genes of its significant descendants.
 - **gengo**: Chooses a small set of terms that together explain the study.
+- **goseq**: Tests each term on its own, allowing for a bias to long or highly expressed genes.
+- **gsea**: Preranked GSEA: tests each term on its own, with genes weighted by their scores.
 - **lea**: Tests each term without the genes of its better children and grandchildren.
 - **mgsa**: Gives the probability that each term is at work, and groups rival terms into signals.
 - **parentchild**: Tests each term among the genes of its parents.
@@ -241,6 +245,7 @@
                 <option value="combined">combined: Takes the geometric mean of several methods' p-values: all.M of Alexa et al</option>
                 <option value="elim">elim: Tests each term without the genes of its significant descendants</option>
                 <option value="gengo">gengo: Chooses a small set of terms that together explain the study</option>
+                <option value="goseq">goseq: Tests each term on its own, allowing for a bias to long or highly expressed genes</option>
                 <option value="lea">lea: Tests each term without the genes of its better children and grandchildren</option>
                 <option value="mgsa">mgsa: Gives the probability that each term is at work, and groups rival terms into signals</option>
                 <option value="parentchild">parentchild: Tests each term among the genes of its parents</option>
@@ -279,6 +284,7 @@
                     <param name="q" argument="--gengo-q" type="float" value="" min="1e-06" max="0.999999" optional="true" label="q" help="The chance that any other gene is in the study; learned if not given." />
                 </section>
             </when>
+            <when value="goseq" />
             <when value="lea" />
             <when value="mgsa">
                 <section name="options" title="Options of mgsa" expanded="false">
@@ -314,6 +320,7 @@
                 <option value="sift" selected="true">sift: Gives a few specific findings, best first, and says which other terms each one explains</option>
                 <option value="classic">classic: Tests each term on its own: the usual, redundant answer</option>
                 <option value="elim">elim: Tests each term without the genes of its significant descendants</option>
+                <option value="gsea">gsea: Preranked GSEA: tests each term on its own, with genes weighted by their scores</option>
                 <option value="lea">lea: Tests each term without the genes of its better children and grandchildren</option>
                 <option value="weight01">weight01: Tests each term without the genes of its children: topGO's default</option>
             </param>
@@ -334,6 +341,12 @@
                     </param>
                 </section>
             </when>
+            <when value="gsea">
+                <section name="options" title="Options of gsea" expanded="false">
+                    <param name="power" argument="--gsea-power" type="float" value="1.0" min="0" max="4" label="Power" help="A gene weighs its score's size to this power." />
+                    <param name="effort" argument="--gsea-effort" type="float" value="1.0" min="0.1" max="100" label="Effort" help="Draw this many times as many random sets." />
+                </section>
+            </when>
             <when value="lea" />
             <when value="weight01" />
         </conditional>
@@ -341,6 +354,8 @@
     <xml name="method_citations">
         <citation type="doi">10.1093/bioinformatics/btl140</citation>
         <citation type="doi">10.1093/nar/gkn434</citation>
+        <citation type="doi">10.1186/gb-2010-11-2-r14</citation>
+        <citation type="doi">10.1073/pnas.0506580102</citation>
         <citation type="doi">10.18129/B9.bioc.topGO</citation>
         <citation type="doi">10.1093/nar/gkq045</citation>
         <citation type="doi">10.1093/bioinformatics/btm440</citation>

@@ -141,6 +141,7 @@ ontosift enrich $arguments
             <option value="BP">Biological process</option>
             <option value="MF">Molecular function</option>
             <option value="CC">Cellular component</option>
+            <option value="Reactome">Reactome's pathways, if the index has them</option>
         </param>
         <conditional name="output">
             <param name="purpose" type="select" label="Results for">
@@ -172,7 +173,7 @@ ontosift enrich $arguments
     <outputs>
         <collection name="figures" type="list" label="${tool.name} on ${on_string}: Figures">
             <expand macro="wanted" output="figures"/>
-            <discover_datasets pattern="__name_and_ext__" directory="figures"/>
+            <discover_datasets pattern="(?P&lt;name&gt;.+)\.(?P&lt;ext&gt;pdf|png|svg)$" directory="figures"/>
         </collection>
         <data name="record" format="json" from_work_dir="record.json" label="${tool.name} on ${on_string}: Run record">
             <expand macro="wanted" output="record"/>
@@ -207,6 +208,11 @@ ontosift enrich $arguments
                 <assert_contents>
                     <expand macro="has_finding" study="deseq2.up" method="\w+" term="DNA replication"/>
                     <expand macro="has_finding" study="deseq2.down" method="\w+" term="B cell activation"/>
+                </assert_contents>
+            </output>
+            <output name="findings" ftype="tabular">
+                <assert_contents>
+                    <has_line_matching expression="deseq2.up\t.*\tDNA replication\t25\t.{20,200}"/>
                 </assert_contents>
             </output>
             <output name="mapping" ftype="tabular">
@@ -309,7 +315,7 @@ ontosift enrich $arguments
             <expand macro="test_few_outputs"/>
             <output name="results" ftype="tabular">
                 <assert_contents>
-                    <expand macro="has_finding" study="scores" method="elim" term="DNA replication"/>
+                    <expand macro="has_finding" study="scores" method="sift" term="DNA replication"/>
                 </assert_contents>
             </output>
         </test>
@@ -335,45 +341,44 @@ overlap into account, and give a short list.
 
 **How to use it**
 
-1. Choose your organism's index. If the server has none, make one with **ontosift prepare**.
+1. Choose your organism. If the server lacks it, make an index with **ontosift prepare**.
 2. Choose your genes. The easiest is the whole result table of DESeq2, edgeR or limma: the tool takes
    the genes that go up and those that go down, and compares each with the genes that were tested.
-3. Run it, and open the **Report**.
+3. Run it, and open the **Findings** or the **Report**.
 
 With a plain list of genes, you must also give the *background*: all genes that your experiment could
 have found, such as those expressed in your samples. A wrong background is the commonest mistake in
 enrichment analysis. Choose *every annotated gene* only if any gene could have been in the list.
 
-To analyse a collection, such as edgeR's tables, press the folder button beside the input. To
-compare several lists in one report, give them as one GMT file.
+To compare contrasts, such as a collection of edgeR's tables, choose *Several such tables*. To test
+pathways too, give their GMT as *Gene sets*.
 
 **Outputs**
 
-- **Report**: the findings, figures, a check of your input, and a paragraph for your paper's methods.
-- **Terms**: a row for each term. The answer is the rows where ``significant`` is ``true``.
+- **Findings**: the answer, a row for each finding, best first. Those that rest on the same genes
+  share a ``theme``.
+- **Report**: the findings with figures, a check of your input, and a paragraph for your paper's methods.
+- **All terms**: also the terms that a finding explains, and those that are not significant, each with
+  all of its genes. That makes its rows too tall for Galaxy's viewer, so download it.
 - **Gene ids**: whether each of your ids was recognised and used. Look here if the answer surprises you.
 - **Figures**: the report's figures, for publication.
 
 ====================================== ==========================================================
-Column of Terms                        Meaning
+Column of Findings                     Meaning
 ====================================== ==========================================================
 ``study``                              your list; a table gives NAME.up and NAME.down
-``namespace``                          BP (process), MF (function) or CC (component)
-``rank``, ``score``                    the method's order; a higher score is better
-``p_value``, ``p_adjusted``            before and after correcting for many terms
-``posterior``                          mgsa: the probability that this term is at work
-``signal``, ``signal_probability``     mgsa: terms that explain the same genes share a signal,
-                                       and this is the probability that one of them is at work
-``hits``, ``genes``                    how many of your genes are in the term, and which
+``hits``, ``top_symbols``              how many of your genes are in the term, and the first ten
 ``term_size``                          how many background genes are in the term
 ``fold_enrichment``                    the hits, divided by the number expected by chance
+``p_adjusted``                         the usual test's p-value, corrected for many terms
+``namespace``                          BP (process), MF (function), CC (component), or your sets
+``related_terms``                      how many other terms this finding explains
 ====================================== ==========================================================
 
 **Methods**
 
-Keep the preselected method, unless you must match another tool: ``classic`` is the test of most GO
-tools, and ``weight01`` is topGO's default. Please cite the paper of the method that you used, which
-the report names.
+Keep ``sift``, unless you must match another tool: ``classic`` is the test of most GO tools, and
+``weight01`` is topGO's default. Please cite the method that you used, as the report does.
 @METHOD_HELP@
     ]]></help>
     <expand macro="citations">

@@ -7,7 +7,7 @@
     Metrics:
       asserts:
         - that: has_line_matching
-          expression: '(mgsa|gengo|weight01|classic)\tlu-(clean|noisy)\taverage_precision\t[01].*'
-          n: 8
+          expression: '(sift|mgsa|gengo|weight01|classic)\tlu-(clean|noisy)\taverage_precision\t[01].*'
+          n: 10
         - that: has_line_matching
           expression: 'mgsa\tlu-clean\taverage_precision\t(1|0\.[6-9]).*'

@@ -26,6 +26,7 @@ outputs:
     outputSource: Evaluate/metrics
   Plots:
     outputSource: Evaluate/plots
+# Each step gives every field a value: without that, Galaxy offers no form to run the workflow.
 steps:
   Make the index:
     position: {left: 300, top: 0}
@@ -35,15 +36,17 @@ steps:
     state:
       terms:
         kind: ontology
+        ontology: {$link: Ontology}
+        annotations: {$link: Annotations}
+      more_annotations: null
+      sets: null
+      id_map: null
       filters:
         evidence: {rule: all}
         exclude_qualifiers: null
         relations: is_a,part_of
         taxon: null
       columns: {"allow_other_species": "false", "annotation_gene_column": "", "annotation_term_column": ""}  # generated for prepare
-    in:
-      terms|ontology: Ontology
-      terms|annotations: Annotations
   Simulate:
     position: {left: 600, top: 220}
     doc: Clean and noisy lists, each with five biological processes planted.
@@ -52,14 +55,14 @@ steps:
     state:
       index:
         source: history
+        dataset: {$link: Make the index/index}
       protocol: [lu-clean, lu-noisy]
+      replicates: {$link: Lists of each kind}
       namespace: first
+      drawn_from: null
       seed: 0
       changes:
         {terms: null, min_size: null, max_size: null, p: null, p_max: null, q: null, swap: null, share: null}
-    in:
-      index|dataset: Make the index/index
-      replicates: Lists of each kind
   Score:
     position: {left: 900, top: 300}
     doc: Every method scores every term for every list.
@@ -68,8 +71,10 @@ steps:
     state:
       index:
         source: history
+        dataset: {$link: Make the index/index}
       input:
         kind: lists
+        dataset: {$link: Simulate/lists}
         background:
           source: all
         columns: {}  # generated for lists
@@ -80,13 +85,11 @@ steps:
           - choice: {method: weight01}
           - choice: {method: classic, options: {direction: enriched}}
       bias: {source: default}
+      sets: null
       namespace: [BP]
       output:
         purpose: evaluate
       advanced: {"id_map": null, "allow_other_species": "false", "name": "", "sheet": "", "gene_column": "", "padj_column": "", "lfc_column": "", "cluster_column": "", "score_column": "", "padj_cutoff": "0.05", "lfc_cutoff": "0.0", "pool_directions": "false", "min_size": "5", "max_size": "", "keep_unannotated": "false", "correction": "default", "permutations": "1000", "alpha": "0.05", "seed": "0", "subset": ""}  # generated for enrich
-    in:
-      index|dataset: Make the index/index
-      input|dataset: Simulate/lists
   Evaluate:
     position: {left: 1200, top: 40}
     doc: Compares the scores with the planted terms.
@@ -95,10 +98,9 @@ steps:
     state:
       index:
         source: history
+        dataset: {$link: Make the index/index}
+      truth: {$link: Simulate/truth}
+      results: {$link: Score/results}
       incomplete: false
       figure_format: pdf
-      advanced: {k: "", merge_identical: false, absent_as_empty: false, seed: 0}
-    in:
-      truth: Simulate/truth
-      results: Score/results
-      index|dataset: Make the index/index
+      advanced: {k: "", merge_identical: false, background: null, absent_as_empty: false, seed: 0}

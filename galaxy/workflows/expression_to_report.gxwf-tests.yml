@@ -8,9 +8,9 @@
     Terms:
       asserts:
         - that: has_text_matching
-          expression: '\.up\tmgsa\tBP\tGO:\d+\tDNA replication\t1\t[^\t]+\ttrue\t'
+          expression: '\.up\tsift\tBP\tGO:\d+\tDNA replication\t1\t[^\t]+\ttrue\t'
         - that: has_text_matching
-          expression: '\.down\tmgsa\tBP\tGO:\d+\tB cell activation\t1\t[^\t]+\ttrue\t'
+          expression: '\.down\tsift\tBP\tGO:\d+\tB cell activation\t1\t[^\t]+\ttrue\t'
     Gene ids:
       asserts:
         - that: has_line_matching

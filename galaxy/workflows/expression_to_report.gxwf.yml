@@ -41,6 +41,7 @@ outputs:
     outputSource: Find the terms/mapping
   Figures:
     outputSource: Find the terms/figures
+# Each step gives every field a value: without that, Galaxy offers no form to run the workflow.
 steps:
   Make the index:
     position: {left: 300, top: 20}
@@ -50,16 +51,17 @@ steps:
     state:
       terms:
         kind: ontology
+        ontology: {$link: Ontology}
+        annotations: {$link: Annotations}
+      more_annotations: null
+      sets: null
+      id_map: {$link: Gene id map}
       filters:
         evidence: {rule: all}
         exclude_qualifiers: null
         relations: is_a,part_of
         taxon: null
       columns: {"allow_other_species": "false", "annotation_gene_column": "", "annotation_term_column": ""}  # generated for prepare
-    in:
-      terms|ontology: Ontology
-      terms|annotations: Annotations
-      id_map: Gene id map
   Find the terms:
     position: {left: 620, top: 100}
     doc: Compares each direction's genes with the genes that were tested.
@@ -68,8 +70,11 @@ steps:
     state:
       index:
         source: history
+        dataset: {$link: Make the index/index}
       input:
         kind: table
+        dataset: {$link: Differential expression table}
+        padj_cutoff: {$link: Adjusted p-value cutoff}
         lfc_cutoff: 0.0
         pool_directions: false
         background: {source: table}
@@ -77,13 +82,10 @@ steps:
         choice: {method: sift}
         methods: []
       bias: {source: default}
+      sets: null
       namespace: null
       output:
         purpose: read
         files: [report, mapping, figures]
         details: {top: 100, figure_format: pdf}
       advanced: {"id_map": null, "allow_other_species": "false", "name": "", "sheet": "", "gene_column": "", "padj_column": "", "lfc_column": "", "cluster_column": "", "score_column": "", "padj_cutoff": "0.05", "lfc_cutoff": "0.0", "pool_directions": "false", "min_size": "5", "max_size": "", "keep_unannotated": "false", "correction": "default", "permutations": "1000", "alpha": "0.05", "seed": "0", "subset": ""}  # generated for enrich
-    in:
-      index|dataset: Make the index/index
-      input|dataset: Differential expression table
-      input|padj_cutoff: Adjusted p-value cutoff
