@@ -35,7 +35,6 @@ def page(user):
         page.fill("input[name=password]", PASSWORD)
         page.click("button[name=login]")
         page.wait_for_selector("#current-history-panel")
-        page.goto(f"/api/histories/{user.id}")
         page.request.get(f"/history/set_as_current?id={user.id}")
         yield page
 
@@ -56,7 +55,6 @@ def choose(page, label, option):
 def import_and_open(page, user, name):
     page.goto("/workflows/import")
     page.get_by_text("Upload file", exact=True).click()
-    page.get_by_role("button", name="Next").click()
     page.set_input_files("#center input[type=file]", GALAXY / "workflows" / f"{name}.gxwf.yml")
     page.locator("#center").get_by_role("button", name="Import").last.click()
     page.wait_for_url("**/workflows/list*")
