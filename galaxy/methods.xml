@@ -31,13 +31,15 @@
     <token name="@LABEL:sheet@">Sheet</token>
     <token name="@LABEL:gene_column@">Column of the gene ids</token>
     <token name="@LABEL:padj_column@">Column of the adjusted p-values</token>
-    <token name="@LABEL:lfc_column@">Column of the log2 fold changes</token>
+    <token name="@LABEL:lfc_column@">Column of the fold changes</token>
+    <token name="@LABEL:lfc_scale@">Scale of the fold changes</token>
     <token name="@LABEL:cluster_column@">Column of the clusters</token>
     <token name="@LABEL:score_column@">Column of the scores</token>
     <token name="@LABEL:padj_cutoff@">Adjusted p-value cutoff</token>
     <token name="@LABEL:lfc_cutoff@">Log2 fold change cutoff</token>
     <token name="@LABEL:pool_directions@">Pool up and down</token>
-    <token name="@LABEL:namespace@">Limit it to these parts of GO</token>
+    <token name="@LABEL:top_genes@">Best genes of each study</token>
+    <token name="@LABEL:namespace@">Parts to analyse</token>
     <token name="@LABEL:min_size@">Smallest term to test</token>
     <token name="@LABEL:max_size@">Largest term to test</token>
     <token name="@LABEL:keep_unannotated@">Count genes without annotations</token>
@@ -69,10 +71,10 @@
 #silent $fields.update({'go_url': ('value', '')})
 #silent $fields.update({'ncbi_url': ('value', 'https://ftp.ncbi.nlm.nih.gov/gene/DATA/GENE_INFO')})
 #silent $fields.update({'reactome_url': ('value', 'https://reactome.org/download/current')})
-#silent $fields.update({'genes': ('file', '')})
-#silent $fields.update({'table': ('file', '')})
+#silent $fields.update({'genes': ('file', 'None')})
+#silent $fields.update({'table': ('file', 'None')})
 #silent $fields.update({'lists': ('file', '')})
-#silent $fields.update({'scores': ('file', '')})
+#silent $fields.update({'scores': ('file', 'None')})
 #silent $fields.update({'score_order': ('value', 'default')})
 #silent $fields.update({'background': ('file', '')})
 #silent $fields.update({'covariates': ('file', '')})
@@ -81,11 +83,13 @@
 #silent $fields.update({'gene_column': ('value', '')})
 #silent $fields.update({'padj_column': ('value', '')})
 #silent $fields.update({'lfc_column': ('value', '')})
+#silent $fields.update({'lfc_scale': ('value', 'default')})
 #silent $fields.update({'cluster_column': ('value', '')})
 #silent $fields.update({'score_column': ('value', '')})
 #silent $fields.update({'padj_cutoff': ('value', '0.05')})
 #silent $fields.update({'lfc_cutoff': ('value', '0.0')})
 #silent $fields.update({'pool_directions': ('switch', 'false')})
+#silent $fields.update({'top_genes': ('value', '')})
 #silent $fields.update({'namespace': ('value', 'None')})
 #silent $fields.update({'min_size': ('value', '5')})
 #silent $fields.update({'max_size': ('value', '')})
@@ -103,18 +107,8 @@
         <param argument="--lfc-cutoff" type="float" value="0.0" min="0" label="Log2 fold change cutoff" help="They also have a log2 fold change at least this far from 0; 1 means twofold." />
         <param argument="--pool-directions" type="boolean" truevalue="--pool-directions" falsevalue="" checked="false" label="Pool up and down" help="One study, not one for up and one for down." />
     </xml>
-    <xml name="table_fields" />
-    <xml name="genes_fields" />
-    <xml name="lists_fields" />
-    <xml name="scores_fields" />
-    <xml name="enrich_fields">
-        <param argument="--id-map" type="data" format="@TABLE_FORMATS@,gtf,gtf.gz" optional="true" multiple="true" label="Gene id map" help="Other ids of the genes: a table of equivalent ids, gene_info, a GPI, GTF or GFF3." />
-        <param argument="--allow-other-species" type="boolean" truevalue="--allow-other-species" falsevalue="" checked="false" label="Allow genes of another species" help="Go on when genes seem to be of another species, and match them by their symbols." />
-        <param argument="--name" type="text" value="" optional="true" label="Name of the study" help="The study's name.  [default: the file's stem]">
-            <sanitizer sanitize="false" />
-            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
-        </param>
-        <param argument="--sheet" type="text" value="" optional="true" label="Sheet" help="The sheet to read, if a workbook has several.">
+    <xml name="table_fields">
+        <param argument="--sheet" type="text" value="" optional="true" label="Sheet" help="The sheet of a workbook to read.  [default: each that fits]">
             <sanitizer sanitize="false" />
             <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
         </param>
@@ -126,21 +120,82 @@
             <sanitizer sanitize="false" />
             <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
         </param>
-        <param argument="--lfc-column" type="text" value="" optional="true" label="Column of the log2 fold changes" help="The title or number of the column with the log2 fold changes.">
+        <param argument="--lfc-column" type="text" value="" optional="true" label="Column of the fold changes" help="The title or number of the column with the fold changes.">
             <sanitizer sanitize="false" />
             <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
         </param>
-        <param argument="--cluster-column" type="text" value="" optional="true" label="Column of the clusters" help="The title or number of the column with the clusters, each a study.">
+        <param argument="--lfc-scale" type="select" label="Scale of the fold changes" help="How the table has them.  [default: by their title and values]">
+            <option value="default" selected="true">default</option>
+            <option value="log2">log2</option>
+            <option value="ln">Natural logarithm</option>
+            <option value="log10">log10</option>
+            <option value="ratio">Plain ratio</option>
+        </param>
+        <param argument="--cluster-column" type="text" value="" optional="true" label="Column of the clusters" help="The title or number of the column with the clusters, each a study; or none.">
             <sanitizer sanitize="false" />
             <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
         </param>
-        <param argument="--score-column" type="text" value="" optional="true" label="Column of the scores" help="The title or number of the column with the scores.">
+        <param argument="--score-column" type="text" value="" optional="true" label="Column of the scores" help="The title or number of the column with the scores, by which &quot;Differential expression table&quot; is then ranked.">
             <sanitizer sanitize="false" />
             <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
         </param>
-        <param argument="--padj-cutoff" type="float" value="0.05" min="0" max="1" label="Adjusted p-value cutoff" help="A table's study genes have an adjusted p-value under this." />
-        <param argument="--lfc-cutoff" type="float" value="0.0" min="0" label="Log2 fold change cutoff" help="They also have a log2 fold change at least this far from 0; 1 means twofold." />
-        <param argument="--pool-directions" type="boolean" truevalue="--pool-directions" falsevalue="" checked="false" label="Pool up and down" help="One study, not one for up and one for down." />
+        <param argument="--top-genes" type="integer" value="" min="1" optional="true" label="Best genes of each study" help="Keep this many: a table's surest, or a list's first.  [default: all]" />
+    </xml>
+    <xml name="genes_fields">
+        <param argument="--sheet" type="text" value="" optional="true" label="Sheet" help="The sheet of a workbook to read.  [default: each that fits]">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+        <param argument="--gene-column" type="text" value="" optional="true" label="Column of the gene ids" help="The title or number of the column with the gene ids.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+        <param argument="--cluster-column" type="text" value="" optional="true" label="Column of the clusters" help="The title or number of the column with the clusters, each a study; or none.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+        <param argument="--top-genes" type="integer" value="" min="1" optional="true" label="Best genes of each study" help="Keep this many: a table's surest, or a list's first.  [default: all]" />
+    </xml>
+    <xml name="lists_fields">
+        <param argument="--sheet" type="text" value="" optional="true" label="Sheet" help="The sheet of a workbook to read.  [default: each that fits]">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+        <param argument="--gene-column" type="text" value="" optional="true" label="Column of the gene ids" help="The title or number of the column with the gene ids.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+        <param argument="--cluster-column" type="text" value="" optional="true" label="Column of the clusters" help="The title or number of the column with the clusters, each a study; or none.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+        <param argument="--top-genes" type="integer" value="" min="1" optional="true" label="Best genes of each study" help="Keep this many: a table's surest, or a list's first.  [default: all]" />
+    </xml>
+    <xml name="scores_fields">
+        <param argument="--sheet" type="text" value="" optional="true" label="Sheet" help="The sheet of a workbook to read.  [default: each that fits]">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+        <param argument="--gene-column" type="text" value="" optional="true" label="Column of the gene ids" help="The title or number of the column with the gene ids.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+        <param argument="--cluster-column" type="text" value="" optional="true" label="Column of the clusters" help="The title or number of the column with the clusters, each a study; or none.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+        <param argument="--score-column" type="text" value="" optional="true" label="Column of the scores" help="The title or number of the column with the scores, by which &quot;Differential expression table&quot; is then ranked.">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
+    </xml>
+    <xml name="enrich_fields">
+        <param argument="--id-map" type="data" format="@TABLE_FORMATS@,gtf,gtf.gz" optional="true" multiple="true" label="Gene id map" help="Other ids of the genes: a table of equivalent ids, gene_info, a GPI, GTF or GFF3." />
+        <param argument="--allow-other-species" type="boolean" truevalue="--allow-other-species" falsevalue="" checked="false" label="Allow genes of another species" help="Go on when genes seem to be of another species, and match them by their symbols." />
+        <param argument="--name" type="text" value="" optional="true" label="Name of the study" help="The study's name.  [default: the file's stem]">
+            <sanitizer sanitize="false" />
+            <validator type="regex" message="Enter at most 200 characters, on one line">^([^\t\r\n]{1,200})?$</validator>
+        </param>
         <param argument="--min-size" type="integer" value="5" min="1" label="Smallest term to test" help="Test only terms with at least this many background genes." />
         <param argument="--max-size" type="integer" value="" min="1" optional="true" label="Largest term to test" help="Test only terms with at most this many background genes." />
         <param argument="--keep-unannotated" type="boolean" truevalue="--keep-unannotated" falsevalue="" checked="false" label="Count genes without annotations" help="Also count the background's genes that have no annotation in the namespace." />

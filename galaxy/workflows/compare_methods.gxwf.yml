@@ -77,7 +77,7 @@ steps:
         dataset: {$link: Simulate/lists}
         background:
           source: all
-        columns: {}  # generated for lists
+        columns: {"sheet": "", "gene_column": "", "cluster_column": "", "top_genes": ""}  # generated for lists
         choice: {method: sift}
         methods:
           - choice: {method: mgsa, options: {effort: 1.0}}
@@ -89,7 +89,7 @@ steps:
       namespace: [BP]
       output:
         purpose: evaluate
-      advanced: {"id_map": null, "allow_other_species": "false", "name": "", "sheet": "", "gene_column": "", "padj_column": "", "lfc_column": "", "cluster_column": "", "score_column": "", "padj_cutoff": "0.05", "lfc_cutoff": "0.0", "pool_directions": "false", "min_size": "5", "max_size": "", "keep_unannotated": "false", "correction": "default", "permutations": "1000", "alpha": "0.05", "seed": "0", "subset": ""}  # generated for enrich
+      advanced: {"id_map": null, "allow_other_species": "false", "name": "", "min_size": "5", "max_size": "", "keep_unannotated": "false", "correction": "default", "permutations": "1000", "alpha": "0.05", "seed": "0", "subset": ""}  # generated for enrich
   Evaluate:
     position: {left: 1200, top: 40}
     doc: Compares the scores with the planted terms.

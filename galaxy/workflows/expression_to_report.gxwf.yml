@@ -78,7 +78,7 @@ steps:
         lfc_cutoff: 0.0
         pool_directions: false
         background: {source: table}
-        columns: {}  # generated for table
+        columns: {"sheet": "", "gene_column": "", "padj_column": "", "lfc_column": "", "lfc_scale": "default", "cluster_column": "", "score_column": "", "top_genes": ""}  # generated for table
         choice: {method: sift}
         methods: []
       bias: {source: default}
@@ -88,4 +88,4 @@ steps:
         purpose: read
         files: [report, mapping, figures]
         details: {top: 100, figure_format: pdf}
-      advanced: {"id_map": null, "allow_other_species": "false", "name": "", "sheet": "", "gene_column": "", "padj_column": "", "lfc_column": "", "cluster_column": "", "score_column": "", "padj_cutoff": "0.05", "lfc_cutoff": "0.0", "pool_directions": "false", "min_size": "5", "max_size": "", "keep_unannotated": "false", "correction": "default", "permutations": "1000", "alpha": "0.05", "seed": "0", "subset": ""}  # generated for enrich
+      advanced: {"id_map": null, "allow_other_species": "false", "name": "", "min_size": "5", "max_size": "", "keep_unannotated": "false", "correction": "default", "permutations": "1000", "alpha": "0.05", "seed": "0", "subset": ""}  # generated for enrich

@@ -135,7 +135,7 @@ def readSample(row, context) {
         if (problem) {
             refuse(sheet, row, "${name} ${problem}")
         }
-        if (!applies(declared, own) && text != 'false') {
+        if (!applies(declared, own, context) && text != 'false') {
             refuse(sheet, row, "${name} is for a row with ${declared.only_with.join(' or ')}")
         }
     }
@@ -151,12 +151,13 @@ def readSample(row, context) {
     return sample + [row: row]
 }
 
-def applies(declared, own) {
-    return !declared?.only_with || declared.only_with.any { other -> own[other] }
+def applies(declared, own, context) {
+    def present = { name -> own[name] || (context.shared[name] && applies(context.declared[name], own, context)) }
+    return !declared?.only_with || declared.only_with.any { name -> present.call(name) }
 }
 
 def describeSample(id, own, context) {
-    def values = context.shared.collectEntries { name, text -> [name, applies(context.declared[name], own) ? text : null] } + own
+    def values = context.shared.collectEntries { name, text -> [name, applies(context.declared[name], own, context) ? text : null] } + own
     def inputs = context.declared.findAll { name, each -> each.format == 'file-path' && values[name] }
     def words = inputs.collectEntries { name, each -> [name, wordIn(values[name], each)] }.findAll { _name, word -> word }
     def files = inputs.keySet().toList() - words.keySet()

@@ -37,7 +37,7 @@ def run(*args):
 
 
 def test_values_are_normalised():
-    assert StudyInputs(padj_column=4).padj_column == "4"
+    assert StudyInputs(table="t", padj_column=4).padj_column == "4"
     settings = Settings.pick({"namespace": "BP, MF", "seed": np.int64(3), "top": None, "other": 1})
     assert settings == Settings(namespaces=("BP", "MF"), seed=3)
     assert type(settings.seed) is int
@@ -51,7 +51,7 @@ def test_values_are_normalised():
         ({"depth": True}, "not True"),
         ({"size": "5,x"}, "size= must be a whole number, not 'x'"),
         ({"quick": "no"}, "quick= must be true or false"),
-        ({"quick": True, "depth": "auto"}, "quick= is for maps= or depth="),
+        ({"quick": True, "depth": "auto"}, "it is for maps= or depth="),
         ({"maps": [3]}, "maps= must be a path"),
     ],
 )

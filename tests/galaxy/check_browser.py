@@ -40,8 +40,10 @@ def page(user):
 
 
 def field(page, label):
-    title = page.locator(".ui-form-title-text", has_text=re.compile(rf"^\s*{label}\s*$"))
-    return page.locator(".ui-form-element:visible", has=title).last
+    """A field, or a conditional, whose first field is its choice."""
+    text = re.compile(rf"^\s*{label}\s*$")
+    title = page.locator(".ui-form-title-text, .portlet-header", has_text=text)
+    return page.locator(".ui-form-element:visible, .ui-portlet-section:visible", has=title).last
 
 
 def choose(page, label, option):
@@ -102,7 +104,9 @@ def test_each_kind_of_input_shows_its_method(page):
     expect(kinds).to_be_visible()
     for kind in kinds.locator(".multiselect__element").all_text_contents():
         choose(page, "Your genes are in", kind.strip())
-        expect(field(page, "Find terms by").locator(".multiselect__tags")).to_contain_text("sift")
+        expect(field(page, "Find terms by").locator(".multiselect__tags").first).to_contain_text(
+            "sift"
+        )
 
 
 def test_the_history_item_of_another_species_shows_the_cause_and_the_remedy(page):

@@ -23,7 +23,8 @@ class OptionGroup:
         for each in self.options():
             if each.only_with and self.has(each.name) and not any(map(self.has, each.only_with)):
                 raise UsageError(
-                    f"{named(each.name)} is for {' or '.join(map(named, each.only_with))}"
+                    f"{named(each.name)} has no effect here; "
+                    f"it is for {' or '.join(map(named, each.only_with))}"
                 )
 
     def has(self, name: str) -> bool:

@@ -78,9 +78,7 @@ def _among_findings(
     def share_of(finding: ResultRow) -> str:
         name = ", ".join(filter(None, [_named(finding), kinship(finding.term)]))
         shared = len(genes.intersection(finding.genes))
-        return (
-            f"finding {finding.rank}, {name}, which holds {shared:,} of its {len(genes):,} genes"
-        )
+        return f"finding {finding.rank}, {name}, which holds {shared:,} of its {len(genes):,} genes"
 
     called = f"The plain test calls it: {_score(row)}."
     if row.signal:

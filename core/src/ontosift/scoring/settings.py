@@ -37,7 +37,7 @@ class Settings(OptionGroup):
     namespaces: tuple[str, ...] = option(
         (),
         name="namespace",
-        label="Limit it to these parts of GO",
+        label="Parts to analyse",
         help="For GO: BP, MF, CC.",
         default_text="all in the index",
     )

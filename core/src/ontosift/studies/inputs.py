@@ -5,20 +5,6 @@ from ontosift.base.naming import named
 from ontosift.scoring.settings import Statistic
 from ontosift.studies.options import StudyInputs
 
-# The inputs on which each option has an effect. A table with a score column counts as scores.
-_USED_BY = {
-    "name": ("table", "genes", "scores"),
-    "padj_column": ("table",),
-    "lfc_column": ("table",),
-    "lfc_scale": ("table",),
-    "padj_cutoff": ("table",),
-    "lfc_cutoff": ("table",),
-    "pool_directions": ("table", "scores"),
-    "score_column": ("scores",),
-    "score_order": ("scores",),
-    "top_genes": ("table", "genes", "lists"),
-}
-
 
 def choose_statistic(inputs: StudyInputs, asked: Statistic | None) -> Statistic:
     """The test to use. It also refuses inputs that do not go together."""
@@ -31,11 +17,11 @@ def choose_statistic(inputs: StudyInputs, asked: Statistic | None) -> Statistic:
     if len(given) > 1 and given != ["genes", "scores"]:
         raise UsageError(f"{named(given[0])} cannot be combined with {named(given[1])}")
     ranks_table = given == ["table"] and inputs.score_column is not None
-    for option, users in _USED_BY.items():
-        if inputs.has(option) and not set(users) & set(["scores"] if ranks_table else given):
-            what = f"a table that {named('score_column')} ranks" if ranks_table else named(given[0])
+    # A table with a score column counts as scores.
+    for each in inputs.options() if ranks_table else ():
+        if each.only_with and "scores" not in each.only_with and inputs.has(each.name):
             raise UsageError(
-                f"{named(option)} has no effect on {what}; it is for {named(users[0])}"
+                f"{named(each.name)} has no effect on a table that {named('score_column')} ranks"
             )
     if ranks_table or inputs.scores:
         if asked == "fisher":

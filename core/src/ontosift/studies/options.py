@@ -21,14 +21,18 @@ if TYPE_CHECKING:
 Genes = str | os.PathLike[str] | Iterable[str]
 ScoreOrder = Literal["low", "high"]
 
+_FOR_TABLES = ("table",)
+
 
 def is_collection(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes)
 
 
-def _column(content: str, more: str = "") -> Any:
+def _column(content: str, more: str = "", only_with: tuple[str, ...] = ()) -> Any:
     text = f"The title or number of the column with {content}{more}."
-    return option(None, metavar="TITLE|N", label=f"Column of {content}", help=text)
+    return option(
+        None, metavar="TITLE|N", label=f"Column of {content}", help=text, only_with=only_with
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +65,7 @@ class StudyInputs(OptionGroup):
     )
     score_order: ScoreOrder | None = option(
         None,
+        only_with=("scores", "score_column"),
         label="The interesting genes have",
         help="Which scores come first: low for p-values.",
         default_text="both directions, if the scores are signed",
@@ -81,42 +86,55 @@ class StudyInputs(OptionGroup):
         default_text="the mean expression in `table`",
     )
     name: str | None = option(
-        None, label="Name of the study", help="The study's name.", default_text="the file's stem"
+        None,
+        only_with=("table", "genes", "scores"),
+        label="Name of the study",
+        help="The study's name.",
+        default_text="the file's stem",
     )
     sheet: str | None = option(
         None, help="The sheet of a workbook to read.", default_text="each that fits"
     )
     gene_column: str | None = _column("the gene ids")
-    padj_column: str | None = _column("the adjusted p-values")
-    lfc_column: str | None = _column("the fold changes")
+    padj_column: str | None = _column("the adjusted p-values", only_with=_FOR_TABLES)
+    lfc_column: str | None = _column("the fold changes", only_with=_FOR_TABLES)
     lfc_scale: Scale | None = option(
         None,
+        only_with=_FOR_TABLES,
         label="Scale of the fold changes",
         help="How the table has them.",
         default_text="by their title and values",
         choice_labels={"ln": "Natural logarithm", "ratio": "Plain ratio"},
     )
     cluster_column: str | None = _column("the clusters", ", each a study; or none")
-    score_column: str | None = _column("the scores", ", by which `table` is then ranked")
+    score_column: str | None = _column(
+        "the scores", ", by which `table` is then ranked", only_with=("scores", "table")
+    )
     padj_cutoff: float = option(
         DEFAULT_PADJ_CUTOFF,
         above=0,
         maximum=1,
+        only_with=_FOR_TABLES,
         label="Adjusted p-value cutoff",
         help="A table's study genes have an adjusted p-value under this.",
     )
     lfc_cutoff: float = option(
         0.0,
         minimum=0,
+        only_with=_FOR_TABLES,
         label="Log2 fold change cutoff",
         help="They also have a log2 fold change at least this far from 0; 1 means twofold.",
     )
     pool_directions: bool = option(
-        False, label="Pool up and down", help="One study, not one for up and one for down."
+        False,
+        only_with=("table", "scores"),
+        label="Pool up and down",
+        help="One study, not one for up and one for down.",
     )
     top_genes: int | None = option(
         None,
         minimum=1,
+        only_with=("table", "genes", "lists"),
         label="Best genes of each study",
         help="Keep this many: a table's surest, or a list's first.",
         default_text="all",
@@ -128,11 +146,6 @@ class StudyInputs(OptionGroup):
                 self, name, _each_input(getattr(self, name), holds_ids=name == "genes")
             )
         super().__post_init__()
-
-    def has(self, name: str) -> bool:
-        """Was this option given, and as something other than its default?"""
-        value, default = getattr(self, name), getattr(StudyInputs, name)
-        return value is not None if default is None else bool(value != default)
 
     @property
     def needs_folds(self) -> bool:

@@ -22,21 +22,22 @@ from ontosift_tools.names import NAMINGS, as_flag, field_name
 _NOTICE = "Written by `ontosift generate galaxy`"
 _NUMBER = {int: r"[-+]?\d+", float: r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"}
 _KINDS_OF_INPUT = ("table", "genes", "lists", "scores")
-_STUDY = StudyInputs.without(*_KINDS_OF_INPUT, "name", "background", "covariates", "score_order")
-_CUTOFFS = StudyInputs.only("padj_cutoff", "lfc_cutoff", "pool_directions")
+_CUTOFFS = ("padj_cutoff", "lfc_cutoff", "pool_directions")
+_STUDY = StudyInputs.without(
+    *_KINDS_OF_INPUT, *_CUTOFFS, "name", "background", "covariates", "score_order"
+)
 _FILTERS = [each.name for each in Sources.filters()]
 
 # The macros NAME_fields. They leave out only what a form has by hand, so a new option appears.
 FIELD_GROUPS = {
-    "cutoff": _CUTOFFS,
+    "cutoff": StudyInputs.only(*_CUTOFFS),
     **{
-        kind: [each for each in _STUDY if kind in each.only_with and each not in _CUTOFFS]
+        kind: [each for each in _STUDY if kind in (each.only_with or [kind])]
         for kind in _KINDS_OF_INPUT
     },
     "enrich": [
         *Sources.only("id_map", "allow_other_species"),
         *StudyInputs.only("name"),
-        *(each for each in _STUDY if not each.only_with),
         *Settings.without("statistic", "namespace", "top"),
     ],
     "prepare": Sources.without(
