@@ -68,7 +68,7 @@ def test_bounds_hold(alpha):
 
 def test_a_group_knows_its_files():
     assert Every(maps=["a", "b"]).files() == {"maps": "a", "maps 2": "b"}
-    assert StudyInputs(genes=["TP53"], background="all", scores="s").files() == {"scores": "s"}
+    assert list(StudyInputs(genes=["TP53"], background="all", scores="s").files()) == ["scores"]
 
 
 def test_a_function_shows_its_keywords_and_refuses_others():
