@@ -87,7 +87,7 @@ def _measure(
     columns |= {"lfc": others["lfc"].column} if lfc is not None else {}
     effect = lfc
     if contrast.lead.role == "padj":
-        effect = _effect(grid, contrast, lfc, columns)
+        effect = _effect(grid, contrast, lfc, lead, columns)
         if effect is None and inputs.needs_folds and roles.layout.has_direction:
             _check_no_effect_is_left(grid, taken, lead if p is None else p)
     mean = grid.numbers(others["mean"].column) if "mean" in others else None
@@ -151,6 +151,8 @@ def _lead_and_p(
     if raw is None or raw.column == lead.column:
         return padj, padj
     p = scales.p_values(grid, raw.column, raw.words, None, like=padj)
+    if not np.nanmax(p, initial=0) > np.nanmin(p, initial=1):
+        return padj, padj  # one value throughout says nothing
     columns["p"] = raw.column
     significant = padj < 0.05
     if 2 * (padj < p / 2)[significant].sum() > significant.sum() and (p[significant] > 0.05).any():
@@ -209,14 +211,14 @@ def _ways(grid: Grid, contrast: Contrast) -> tuple[int, Floats] | None:
 
 
 def _effect(
-    grid: Grid, contrast: Contrast, lfc: Floats | None, columns: dict[str, int]
+    grid: Grid, contrast: Contrast, lfc: Floats | None, padj: Floats, columns: dict[str, int]
 ) -> Floats | None:
     """Where the fold change is missing, a signed statistic or a word may give the direction."""
-    if lfc is not None and not np.isnan(lfc[~np.isnan(grid.numbers(contrast.lead.column))]).any():
+    if lfc is not None and not np.isnan(lfc[~np.isnan(padj)]).any():
         return lfc
     if statistic := contrast.others.get("statistic"):
         values = grid.numbers(statistic.column)
-        both = np.zeros(0) if lfc is None else (lfc * values)[np.isfinite(lfc + values)]
+        both = np.zeros(0) if lfc is None else (lfc * values)[np.isfinite(lfc) & (padj < 0.05)]
         # The statistic of a likelihood ratio test has no sign.
         is_signed = (values < 0).any() or statistic.words == "scores"
         if is_signed and (both < 0).sum() <= 0.2 * len(both):

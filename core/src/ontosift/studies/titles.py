@@ -52,7 +52,7 @@ class Meaning:
     @property
     def is_sure(self) -> bool:
         """`T cells` is no t statistic, and `lfcSE` no fold change, unless other titles agree."""
-        vague = len(self.words) < 3 or self.words in ("ratio", "fold", "coef")
+        vague = len(self.words) == 1 or self.words in ("ratio", "fold", "coef")
         aside = self.role == "lfc" and re.match(_ABOUT_A_FOLD, self.contrast.replace("_", " "))
         return not self.contrast or not (vague or aside or self.role in ("statistic", "mean"))
 
