@@ -12,9 +12,17 @@ from ontosift.base.arrays import Floats
 from ontosift.base.errors import DataError
 from ontosift.files.columns import MISSING, label, to_number
 from ontosift.files.opening import paused_collector
-from ontosift.files.tables import PADDING, Table, cell_at, cell_text, column_number, trimmed
+from ontosift.files.tables import (
+    PADDING,
+    EvenRows,
+    Table,
+    cell_at,
+    cell_text,
+    column_number,
+    trimmed,
+)
 
-_BLANKS = dict.fromkeys(["NA", ""], "nan")
+_BLANKS: dict[Any, Any] = dict.fromkeys(["NA", ""], "nan")
 
 
 class Grid:
@@ -33,17 +41,21 @@ class Grid:
         self._table = table
         self._is_text = bool(table.opening)
         self._parts: list[list[Any]] = []  # for each batch, each column; text is joined by NULs
+        self._samples: dict[int, list[str]] = {}
         self._cells: dict[int, list[str]] = {}
         self._numbers: dict[int, tuple[Floats, int | None]] = {}
         # Between tabs a longer row has a remark; otherwise a separator in a cell has shifted it.
         may_shift = strict and bool(titles) and table.separator != "\t"
         with paused_collector():
             for lines, rows in table.batches(start):
-                if max(map(len, rows), default=0) > (len(titles) or self.width):
+                widest = (
+                    rows.width if isinstance(rows, EvenRows) else max(map(len, rows), default=0)
+                )
+                if widest > (len(titles) or self.width):
                     self._check_widths(lines, rows, table.separator if may_shift else None)
                 self._add(lines, rows)
 
-    def _check_widths(self, lines: Sequence[int], rows: list[Any], separator: str | None) -> None:
+    def _check_widths(self, lines: Sequence[int], rows: Any, separator: str | None) -> None:
         for line, row in zip(lines, rows, strict=True):
             if not any(row[len(self.titles) or self.width :]) or _is_comment(cells := trimmed(row)):
                 continue
@@ -55,12 +67,13 @@ class Grid:
             if not self.titles:
                 self.width = max(self.width, len(cells))
 
-    def _add(self, lines: Sequence[int], rows: list[Any]) -> None:
+    def _add(self, lines: Sequence[int], rows: Any) -> None:
         if (len(self.lines) + len(rows)) * self.width > limits.TABLE_CELLS:
             raise DataError(
                 f"{self.source}: the table is over the limit of {limits.TABLE_CELLS:,} cells"
             )
-        columns = list(islice(zip_longest(*rows, fillvalue=""), self.width))
+        every = rows.columns() if isinstance(rows, EvenRows) else zip_longest(*rows, fillvalue="")
+        columns: list[Any] = list(islice(every, self.width))
         if not columns:
             return
         # Only a row that starts as the header, a comment or a blank row does needs a closer look.
@@ -90,8 +103,10 @@ class Grid:
 
     def sample(self, column: int) -> list[str]:
         """The column's filled cells in the head."""
-        cells = (cell_at(row, column) for row in self.head if row != self._header)
-        return [cell for cell in cells if cell.casefold() not in MISSING]
+        if column not in self._samples:
+            cells = (cell_at(row, column) for row in self.head if row != self._header)
+            self._samples[column] = [cell for cell in cells if cell.casefold() not in MISSING]
+        return self._samples[column]
 
     def cells(self, column: int) -> list[str]:
         if column not in self._cells:
@@ -105,10 +120,10 @@ class Grid:
         if column not in self._numbers:
             values, first_text = self._values(column), None
             try:
-                numbers = np.fromiter(map(float, map(_BLANKS.get, values, values)), float)
+                numbers = np.fromiter(map(float, map(_BLANKS.get, values, values)), np.float64)
             except (ValueError, TypeError):
                 parsed = list(map(to_number, self.cells(column)))
-                numbers = np.array(parsed, float)
+                numbers = np.array(parsed, np.float64)
                 first_text = parsed.index(None) if None in parsed else None
             self._numbers[column] = numbers, first_text
         numbers, first_text = self._numbers[column]

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 NumberedCells = tuple[int, list[str]]  # a line's number, and its cells up to the last filled one
-Batch = tuple[Sequence[int], list[Any]]  # some lines' numbers, and their values as they came
+Batch = tuple[Sequence[int], Any]  # some lines' numbers, and their values as they came
 
 HEAD_ROWS = 500
 TITLE_ROWS = 100  # how far down a header may be
@@ -33,6 +33,30 @@ _BATCH_SIZE = 1 << 16  # characters
 _BREAKS_IN_A_ROW = 50
 _HEAD_CELLS = 2_000_000
 _MARKUP = re.compile(r"(?i)\s*<(!doctype|html|\?xml|head|body)")
+
+
+class EvenRows:
+    """Rows of one width, kept as one list of cells, from which columns are cut at little cost."""
+
+    def __init__(self, text: str, separator: str) -> None:
+        self._count = text.count("\n") + 1
+        self._cells = text.replace("\n", f"{separator}\n{separator}").split(separator)
+        self.width = (len(self._cells) + 1) // self._count - 1
+        ends = self._cells[self.width :: self.width + 1]
+        self.are_even = ends.count("\n") == len(ends) == self._count - 1
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, row: int) -> list[str]:
+        first = row * (self.width + 1)
+        return self._cells[first : first + self.width]
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        return zip(*self.columns(), strict=True)
+
+    def columns(self) -> list[list[str]]:
+        return [self._cells[column :: self.width + 1] for column in range(self.width)]
 
 
 class Table:
@@ -68,7 +92,7 @@ class Table:
         for lines, rows in chain(self._read, self._unread):
             if lines[0] <= above:
                 skipped = sum(line <= above for line in lines)
-                lines, rows = lines[skipped:], rows[skipped:]
+                lines, rows = lines[skipped:], list(rows)[skipped:]
             yield lines, [row[self._margin :] for row in rows] if self._margin else rows
 
     def rows(self, start: int = 0) -> Iterator[NumberedCells]:
@@ -171,23 +195,24 @@ def _split(lines: Iterator[str], separator: str, most_lines: int, path: StrPath)
             continue
         if not separator:
             yield numbers, [[line.strip(PADDING + '",;')] for line in texts]
-        elif (bare := _without_quotes(texts, separator)) is not None:
-            yield numbers, [line.split(separator.strip(" ") or None) for line in bare]
-        else:
+        elif (bare := _without_quotes("\n".join(texts), separator)) is None:
             yield _split_quoted(zip(numbers, texts, strict=True), numbered, separator, path)
+        elif separator != " " and (even := EvenRows(bare, separator)).are_even:
+            yield numbers, even
+        else:
+            yield numbers, [line.split(separator.strip(" ") or None) for line in bare.split("\n")]
 
 
-def _without_quotes(lines: list[str], separator: str) -> list[str] | None:
+def _without_quotes(text: str, separator: str) -> str | None:
     """The lines without their quotation marks, if these protect nothing, as is usual with R."""
-    text = "\n".join(lines)
     if '"' not in text:
-        return lines
+        return text
     pieces = text.split('"')
     quoted = "".join(pieces[1::2])
-    opened = text.count(separator + '"') + text.count('\n"') + text.startswith('"')
-    if len(pieces) != 2 * opened + 1 or separator in quoted or "\n" in quoted:
+    before = {piece[-1:] for piece in pieces[2:-1:2]} | {pieces[0][-1:] or "\n"}
+    if len(pieces) % 2 == 0 or before - {separator, "\n"} or separator in quoted or "\n" in quoted:
         return None
-    return None if separator == " " and '""' in text else "".join(pieces).split("\n")
+    return None if separator == " " and '""' in text else "".join(pieces)
 
 
 def _split_quoted(

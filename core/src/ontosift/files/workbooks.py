@@ -25,7 +25,7 @@ def read_sheets(stream: io.BufferedReader, path: StrPath) -> Iterator[tuple[str,
     data = io.BytesIO(stream.read(limits.WHOLE_FILE + 1))
     try:
         _check_size(len(data.getbuffer()), path)
-        if data.getbuffer()[:2] == b"PK":
+        if bytes(data.getbuffer()[:2]) == b"PK":
             _check_archive(zipfile.ZipFile(data), path)
         data.seek(0)
         workbook = CalamineWorkbook.from_filelike(data)

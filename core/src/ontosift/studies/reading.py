@@ -36,7 +36,8 @@ _Background = BackgroundIds | None
 
 def read_studies(inputs: StudyInputs, matcher: GeneMatcher, statistic: Statistic) -> Reading:
     """Read the inputs, except that `lists` are streamed."""
-    background, notes = None, []
+    background: _Background = None
+    notes: list[str] = []
     if inputs.background is not None:
         background, notes = read_background(inputs.background, matcher)
     if inputs.lists is not None:
@@ -63,7 +64,7 @@ def read_background(given: Genes, matcher: GeneMatcher) -> tuple[BackgroundIds, 
         return _as_ids(given, "background", matcher), []
     with tables_of(Source("", given), None, looks_like_ids, limits.LIST_SIZE) as tables:
         if len(tables) == 1:
-            ids, notes = read_measured_genes(*tables.values(), matcher)
+            ids, notes = read_measured_genes(tables[""], matcher)
             return ids, list(notes)
     raise DataError(f"{given}: the sheets {listed(tables)} could each be the background; keep one")
 
@@ -129,11 +130,9 @@ def _score_grid(scores: Any, inputs: StudyInputs) -> Grid:
         raise UsageError(f"{named('scores')} takes a Series or a dict from each gene to its score")
     _refuse_for_objects(inputs, "sheet", "cluster_column")
     # A Series that was never given an index has row numbers there.
-    titles = [
-        getattr(getattr(scores, "index", None), "name", "gene"),
-        getattr(scores, "name", None),
-    ]
-    titles = [str(titles[0] or ""), titles[1] if isinstance(titles[1], str) else "score"]
+    above_ids = getattr(getattr(scores, "index", None), "name", "gene")
+    name = getattr(scores, "name", None)
+    titles = [str(above_ids or ""), name if isinstance(name, str) else "score"]
     return Grid(value_table("the scores", [titles, *scores.items()]), titles, 1, strict=False)
 
 
