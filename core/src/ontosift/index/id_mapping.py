@@ -161,7 +161,9 @@ def _match_to_free_genes(index: Index, free: Mask, ids: Sequence[str], tried: Ma
         compress(index.aliases, free[index.alias_gene].tolist()),
     )
     wanted = set(map(without_version, names))
-    places = [i for i in np.flatnonzero(tried).tolist() if without_version(ids[i]) in wanted]
+    places = np.flatnonzero(tried).tolist()
+    bare = (id_ if id_.isalnum() else without_version(id_) for id_ in map(ids.__getitem__, places))
+    places = list(compress(places, map(wanted.__contains__, bare)))
     match = GeneMatcher(index).match([ids[i] for i in places])
     genes = np.full(len(ids), -1, np.int32)
     genes[places] = np.where((match.how < How.OTHER_CASE) & free[match.genes], match.genes, -1)

@@ -1,11 +1,11 @@
 """Matching users' gene ids to the genes of an index."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from operator import itemgetter
+from itertools import count
 
 import numpy as np
 
@@ -29,6 +29,10 @@ class How(IntEnum):
     UNKNOWN = 10
 
 
+_Found = tuple[int, int]  # a gene, or -1, and a `How`
+_NOT_FOUND = (-1, How.UNKNOWN.value)
+# An enum's members are slow to look up.
+_SYMBOL, _WITHOUT_VERSION, _AMBIGUOUS = map(int, (How.SYMBOL, How.WITHOUT_VERSION, How.AMBIGUOUS))
 _HOW_BITS = 4
 _LONGEST_CELL = 20_000
 _REMEMBERED = 1_000_000
@@ -76,8 +80,7 @@ class GeneMatcher:
 
     def is_synonym(self, id_: str) -> bool:
         """Is the id known, in any letter case, as nothing more than a synonym?"""
-        found = self._answers.folded.get(id_.strip().casefold())
-        return found is not None and found[1] == How.SYNONYM
+        return self._answers.folded.get(id_.strip().casefold())[1] == How.SYNONYM
 
 
 class _Answers(dict[str, int]):
@@ -86,53 +89,61 @@ class _Answers(dict[str, int]):
     def __init__(self, index: Index) -> None:
         step = 1 << _HOW_BITS
         super().__init__(zip(index.genes, range(0, len(index.genes) * step, step), strict=True))
-        self._index = index
+        self._index, self._room = index, len(index.genes) + _REMEMBERED
 
     def __missing__(self, id_: str) -> int:
-        gene, how = self._look_up(id_.strip().strip("\"'"), id_.strip())
-        code = gene << _HOW_BITS | (how if gene >= 0 or how > How.AMBIGUOUS else How.AMBIGUOUS)
-        if len(self) < len(self._index.genes) + _REMEMBERED:
+        gene, how = self._look_up(id_.strip())
+        code = gene << _HOW_BITS | (how if gene >= 0 or how > _AMBIGUOUS else _AMBIGUOUS)
+        if len(self) < self._room:
             self[id_] = code
         return code
 
-    def _look_up(self, unquoted: str, name: str) -> tuple[int, int]:
-        found = self._exact.get(name) or self._exact.get(unquoted)
-        if found and found[1] == How.SYMBOL:
+    def _look_up(self, id_: str) -> _Found:
+        found = self._exact.get(id_)
+        if found[1] == _SYMBOL:
             return found
-        if name in _SYMBOL_ONLY or len(name) > _LONGEST_CELL:
-            return -1, How.UNKNOWN
-        if _DAMAGED.fullmatch(unquoted):
-            return -1, How.SPREADSHEET_DAMAGE
-        if found:
-            return found
-        # UniProtKB:P04637 is P04637, but HGNC:5 is not the Entrez gene 5.
-        local = unquoted.partition(":")[2]
-        if not local.isdecimal() and (found := self._exact.get(local)) and found[1] <= How.MAPPED:
-            return found
-        bare = without_version(unquoted)
-        if found := self._exact.get(bare) or self._unversioned.get(bare):
-            return found[0], How.WITHOUT_VERSION
-        if found := self.folded.get(bare.casefold()):
-            return found[0], How.OTHER_CASE
-        return self._one_of(_BETWEEN_IDS.split(unquoted))
+        if id_ in _SYMBOL_ONLY or len(id_) > _LONGEST_CELL:
+            return _NOT_FOUND
+        if not id_.isalnum():
+            return self._look_up_punctuated(id_, found)
+        return self._loosely(id_) if found is _NOT_FOUND else found
 
-    def _one_of(self, ids: list[str]) -> tuple[int, int]:
-        """A cell of several ids is one measurement. Its first known id stands for it, but a
-        synonym or another case only if no id fits better."""
-        if len(ids) > 1 and not any(" " in id_ for id_ in ids):
-            found = [self._look_up(id_, id_) for id_ in ids if id_]
-            known = [
-                (how in (How.SYNONYM, How.OTHER_CASE), gene) for gene, how in found if gene >= 0
-            ]
-            if known:
-                return min(known, key=itemgetter(0))[1], How.ONE_OF_SEVERAL
-        return -1, How.UNKNOWN
+    def _look_up_punctuated(self, id_: str, found: _Found) -> _Found:
+        if _DAMAGED.fullmatch(id_):
+            return -1, How.SPREADSHEET_DAMAGE
+        if found is not _NOT_FOUND:
+            return found
+        if (unquoted := id_.strip("\"'")) != id_:
+            return self._look_up(unquoted)
+        # UniProtKB:P04637 is P04637, but HGNC:5 is not the Entrez gene 5.
+        local = id_.partition(":")[2]
+        if local and not local.isdecimal() and (found := self._exact.get(local))[1] <= How.MAPPED:
+            return found
+        bare = without_version(id_)
+        if (found := self._exact.get(bare)) is not _NOT_FOUND:
+            return found[0], _WITHOUT_VERSION
+        found = self._loosely(bare)
+        return self._one_of(_BETWEEN_IDS.split(id_)) if found is _NOT_FOUND else found
+
+    def _loosely(self, bare: str) -> _Found:
+        if (found := self._unversioned.get(bare)) is not _NOT_FOUND:
+            return found[0], _WITHOUT_VERSION
+        found = self.folded.get(bare.casefold())
+        return found if found is _NOT_FOUND else (found[0], How.OTHER_CASE)
+
+    def _one_of(self, ids: list[str]) -> _Found:
+        """A cell of several ids is one measurement, for which its first known id stands."""
+        if len(ids) == 1 or any(" " in id_ for id_ in ids):
+            return _NOT_FOUND
+        known = [found for found in map(self._look_up, ids) if found[0] >= 0]
+        known.sort(key=lambda found: found[1] in (How.SYNONYM, How.OTHER_CASE))
+        return (known[0][0], How.ONE_OF_SEVERAL) if known else _NOT_FOUND
 
     @cached_property
     def _names(self) -> tuple[list[str], Ints, Ints]:
-        index, count = self._index, len(self._index.genes)
-        genes = np.concatenate([np.arange(count, dtype=np.int32), index.alias_gene])
-        kinds = np.concatenate([np.zeros(count, np.int32), index.alias_kind])
+        index, size = self._index, len(self._index.genes)
+        genes = np.concatenate([np.arange(size, dtype=np.int32), index.alias_gene])
+        kinds = np.concatenate([np.zeros(size, np.int32), index.alias_kind])
         return index.genes + index.aliases, genes, kinds
 
     @cached_property
@@ -142,7 +153,7 @@ class _Answers(dict[str, int]):
     @cached_property
     def folded(self) -> "_Claims":
         names, genes, kinds = self._names
-        return _Claims(list(map(str.casefold, names)), genes, kinds)
+        return _Claims(map(str.casefold, names), genes, kinds)
 
     @cached_property
     def _unversioned(self) -> "_Claims":
@@ -154,17 +165,18 @@ class _Answers(dict[str, int]):
 class _Claims:
     """Each name's gene and kind by its strongest claim; the gene is -1 if two claims tie."""
 
-    def __init__(self, names: list[str], genes: Ints, kinds: Ints) -> None:
-        self._number = dict(zip(names, range(len(names)), strict=True))
-        numbers = np.fromiter(map(self._number.__getitem__, names), np.int64, len(names))
-        self._kind = np.full(len(names), How.UNKNOWN, np.int32)
-        np.minimum.at(self._kind, numbers, kinds)
-        strongest = kinds == self._kind[numbers]
+    def __init__(self, names: Iterable[str], genes: Ints, kinds: Ints) -> None:
+        self._number: dict[str, int] = {}
+        numbers = np.fromiter(map(self._number.setdefault, names, count()), np.intp, len(genes))
+        kind = np.full(len(genes), How.UNKNOWN, np.int32)
+        np.minimum.at(kind, numbers, kinds)
+        strongest = kinds == kind[numbers]
         numbers, genes = numbers[strongest], genes[strongest]
-        self._gene = np.zeros(len(names), np.int32)
-        self._gene[numbers] = genes
-        self._gene[numbers[self._gene[numbers] != genes]] = -1
+        gene = np.zeros(len(kind), np.int32)
+        gene[numbers] = genes
+        gene[numbers[gene[numbers] != genes]] = -1
+        self._gene, self._kind = gene.data, kind.data
 
-    def get(self, name: str) -> tuple[int, int] | None:
+    def get(self, name: str) -> _Found:
         number = self._number.get(name)
-        return None if number is None else (self._gene.item(number), self._kind.item(number))
+        return _NOT_FOUND if number is None else (self._gene[number], self._kind[number])
