@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ontosift.index.model import AliasKind, GeneType
+from ontosift.index.model import GeneType
 
 # An entry of these databases is a gene, whereas UniProt may have several for one.
 _GENE_DATABASES = frozenset(
@@ -47,10 +47,9 @@ class Entry(NamedTuple):
         is_rna = self.database == "RNAcentral" or _RNA.fullmatch(self.type)
         return GeneType.RNA if is_rna else GeneType.UNSTATED
 
-    def aliases(self) -> list[tuple[AliasKind, str]]:
-        """A symbol that is not the gene's name still outranks other genes' synonyms."""
-        firm = [(AliasKind.ACCESSION, id_) for id_ in (self.id, self.symbol, _locus_tag(self))]
-        return firm + [(AliasKind.SYNONYM, name.strip()) for name in self.synonyms.split("|")]
+    def firm_names(self) -> list[str]:
+        """Even when they are not its gene's name, these outrank other genes' synonyms."""
+        return [self.id, self.symbol, _locus_tag(self)]
 
 
 def accession_of(database: str, local: str) -> str:

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, compress, repeat
+from itertools import chain, compress, filterfalse, repeat
 
 import numpy as np
 
@@ -12,7 +12,14 @@ from ontosift.base.errors import DataError
 from ontosift.files.opening import describe_file
 from ontosift.files.tables import listed
 from ontosift.index.matching import GeneMatcher, How, without_version
-from ontosift.index.model import AliasKind, Index, only_genes, with_aliases, with_genes_renamed
+from ontosift.index.model import (
+    Aliases,
+    AliasKind,
+    Index,
+    only_genes,
+    with_aliases,
+    with_genes_renamed,
+)
 from ontosift.index.readers.id_maps import IdMap
 
 log = logging.getLogger("ontosift")
@@ -22,8 +29,9 @@ def join_sources(index: Index, symbols: Collection[str], id_maps: Iterable[IdMap
     """Make one gene of a GAF's symbol and the id by which another file calls it."""
     named = Index.of(index.ontology, sorted(symbols))
     number_of = {name: number for number, name in enumerate(named.genes)}
-    rows = ((index.genes[gene], kind, alias) for alias, gene, kind in index.alias_rows())
-    named = with_aliases(named, ((number_of[name], kind, alias) for name, kind, alias in rows))
+    numbers = _look_up(number_of, index.genes)[index.alias_gene]
+    own = Aliases(index.aliases, numbers, index.alias_kind).where(numbers >= 0)
+    named = with_aliases(named, own)
     for id_map in id_maps:
         named = with_aliases(named, link_ids(named, id_map))
     others = [name for name in index.genes if name not in number_of]
@@ -41,13 +49,13 @@ def apply_id_map(index: Index, id_map: IdMap) -> Index:
         index = _with_types(index, id_map)
         index = with_genes_renamed(index, _genes_of_isoforms(index, id_map.gene_of))
     links = link_ids(index, id_map)
-    if not links and len(index.genes) == before:
+    if not links.names and len(index.genes) == before:
         theirs = listed(compress(id_map.ids.ids, (row < 3 for row in id_map.ids.rows)), 4)
         raise DataError(
             f"{id_map.path}: no id of this map ({theirs}) is in the annotation "
             f"({listed(index.genes, 3)}); one of its columns must hold the annotation's ids"
         )
-    genes, merged = len({gene for gene, _, _ in links}), before - len(index.genes)
+    genes, merged = int(np.count_nonzero(np.bincount(links.genes))), before - len(index.genes)
     described = describe_file(id_map.path)
     log.info(
         f"Id map: {described['file']} ({id_map.format}) names {genes:,} of the "
@@ -64,10 +72,12 @@ def with_ids_of_new_genes(index: Index, first: int, id_maps: Sequence[IdMap]) ->
     """Give the genes from number `first` on their other ids, but none that an older gene has."""
     if first == len(index.genes) or not id_maps:
         return index
-    new = Index.of(index.ontology, index.genes[first:])
-    links = [link for id_map in id_maps for link in link_ids(new, id_map)]
-    free = (GeneMatcher(index).match([alias for _, _, alias in links]).how == How.UNKNOWN).tolist()
-    return with_aliases(index, ((first + g, kind, a) for g, kind, a in compress(links, free)))
+    new, matcher = Index.of(index.ontology, index.genes[first:]), GeneMatcher(index)
+    for id_map in id_maps:
+        links = link_ids(new, id_map)
+        unknown = links.where(matcher.match(links.names).how == How.UNKNOWN)
+        index = with_aliases(index, unknown._replace(genes=unknown.genes + first))
+    return index
 
 
 def _with_types(index: Index, id_map: IdMap) -> Index:
@@ -88,8 +98,8 @@ def _genes_of_isoforms(index: Index, gene_of: Mapping[str, str]) -> dict[str, st
     return {name: gene for name, gene in found if gene}
 
 
-def link_ids(index: Index, id_map: IdMap) -> list[tuple[int, int, str]]:
-    """(gene, kind, alias) for each id in a row with a gene. No link leads on to another row."""
+def link_ids(index: Index, id_map: IdMap) -> Aliases:
+    """The ids of the rows that name a gene. No link leads on to another row."""
     ids, synonyms = id_map.ids, id_map.synonyms
     id_rows, synonym_rows = np.array(ids.rows, np.intp), np.array(synonyms.rows, np.intp)
     firm = _firm_names(index)
@@ -110,15 +120,16 @@ def link_ids(index: Index, id_map: IdMap) -> list[tuple[int, int, str]]:
     claims = np.bincount(by_old_name.last[usable], minlength=len(free))
     genes.take(by_old_name, usable & (claims[by_old_name.last] == 1))
 
-    links: list[tuple[int, int, str]] = []
-    for kind, names, rows in (
-        (AliasKind.MAPPED, ids.ids, id_rows),
-        (AliasKind.SYNONYM, synonyms.ids, synonym_rows),
-    ):
-        for own in (genes.last[rows], np.where(genes.single, -1, genes.first)[rows]):
-            linked = compress(names, (own >= 0).tolist())
-            links += zip(own[own >= 0].tolist(), repeat(kind.value), linked)
-    return links
+    rows, names = np.append(id_rows, synonym_rows), ids.ids + synonyms.ids
+    kinds = np.full(len(rows), AliasKind.SYNONYM, np.int32)
+    kinds[: len(id_rows)] = AliasKind.MAPPED
+    last = Aliases(names, genes.last[rows], kinds).where(genes.last[rows] >= 0)
+    first = Aliases(names, genes.first[rows], kinds).where((genes.first != genes.last)[rows])
+    return Aliases(
+        last.names + first.names,
+        np.append(last.genes, first.genes),
+        np.append(last.kinds, first.kinds),
+    )
 
 
 class _RowGenes:
@@ -161,9 +172,8 @@ def _match_to_free_genes(index: Index, free: Mask, ids: Sequence[str], tried: Ma
         compress(index.aliases, free[index.alias_gene].tolist()),
     )
     wanted = set(map(without_version, names))
-    places = np.flatnonzero(tried).tolist()
-    bare = (id_ if id_.isalnum() else without_version(id_) for id_ in map(ids.__getitem__, places))
-    places = list(compress(places, map(wanted.__contains__, bare)))
+    wanted.update([id_ for id_ in filterfalse(str.isalnum, ids) if without_version(id_) in wanted])
+    places = np.flatnonzero(np.fromiter(map(wanted.__contains__, ids), np.bool_, len(ids)) & tried)
     match = GeneMatcher(index).match([ids[i] for i in places])
     genes = np.full(len(ids), -1, np.int32)
     genes[places] = np.where((match.how < How.OTHER_CASE) & free[match.genes], match.genes, -1)

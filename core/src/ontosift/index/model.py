@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from enum import IntEnum
 from functools import cached_property
-from itertools import compress, repeat
-from typing import Any
+from itertools import compress, count
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -76,16 +76,32 @@ class Index:
         return zip(self.aliases, self.alias_gene.tolist(), self.alias_kind.tolist(), strict=True)
 
 
-def with_aliases(index: Index, links: Iterable[tuple[int, int, str]]) -> Index:
-    """A copy that also has these (gene, kind, alias) links."""
-    names = index.genes
-    new = [link for link in dict.fromkeys(links) if link[2] and link[2] != names[link[0]]]
-    genes, kinds, aliases = zip(*new, strict=True) if new else ((), (), ())
+class Aliases(NamedTuple):
+    """Names, and for each the gene that it stands for, and why."""
+
+    names: list[str]
+    genes: Ints
+    kinds: Ints
+
+    def where(self, kept: Mask) -> "Aliases":
+        names = list(compress(self.names, kept.tolist()))
+        return Aliases(names, self.genes[kept], self.kinds[kept])
+
+
+def with_aliases(index: Index, aliases: Aliases) -> Index:
+    """A copy that also has these aliases, each once, unless one is empty or its gene's name."""
+    number_of = dict(zip(index.genes, count(), strict=False)) | {"": -1}
+    numbered = map(number_of.setdefault, aliases.names, count(len(index.genes)))
+    numbers = np.fromiter(numbered, np.int64, len(aliases.names))
+    keys = (numbers * len(index.genes) + aliases.genes) * (len(AliasKind) + 1) + aliases.kinds
+    first = np.zeros(len(keys), np.bool_)
+    first[np.unique(keys, return_index=True)[1]] = True
+    names, genes, kinds = aliases.where(first & (numbers >= 0) & (numbers != aliases.genes))
     return replace(
         index,
-        aliases=[*index.aliases, *aliases],
-        alias_gene=np.append(index.alias_gene, np.array(genes, np.int32)),
-        alias_kind=np.append(index.alias_kind, np.array(kinds, np.int32)),
+        aliases=index.aliases + names,
+        alias_gene=np.append(index.alias_gene, genes),
+        alias_kind=np.append(index.alias_kind, kinds),
     )
 
 
@@ -128,7 +144,7 @@ def with_genes_renamed(index: Index, new_names: Mapping[str, str]) -> Index:
         alias_gene=numbers[index.alias_gene],
         annotation_gene=numbers[index.annotation_gene],
     )
-    old_names = zip(numbers.tolist(), repeat(AliasKind.ACCESSION.value), index.genes)
+    old_names = Aliases(index.genes, numbers, np.full_like(numbers, AliasKind.ACCESSION))
     return with_aliases(without_repeats(renamed), old_names)
 
 

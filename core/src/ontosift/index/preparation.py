@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,14 @@ from ontosift.index.entries import Entry, name_genes
 from ontosift.index.extending import extended
 from ontosift.index.filters import Filters
 from ontosift.index.id_mapping import join_sources
-from ontosift.index.model import Index, sorted_values, with_aliases, without_repeats
+from ontosift.index.model import (
+    Aliases,
+    AliasKind,
+    Index,
+    sorted_values,
+    with_aliases,
+    without_repeats,
+)
 from ontosift.index.ontology import assemble_ontology
 from ontosift.index.options import Sources
 from ontosift.index.readers.annotation_files import AnnotationReader
@@ -127,14 +134,19 @@ def _with_genes(index: Index, listed: list[str | Entry]) -> tuple[Index, Ints, s
     genes, numbers = sorted_values(
         [each if isinstance(each, str) else name_of[each] for each in listed]
     )
-    types, links = [0] * len(genes), []
-    for each, gene in zip(listed, numbers.tolist(), strict=True):
-        if isinstance(each, Entry):
-            types[gene] = max(types[gene], each.gene_type)
-            links += [(gene, kind, alias) for kind, alias in each.aliases()]
-    index = replace(index, genes=genes, gene_type=np.array(types, np.int32))
-    symbols = {name for entry, name in name_of.items() if entry.symbol}
-    return with_aliases(index, links), numbers, symbols
+    gene_of = dict(zip(listed, numbers.tolist(), strict=True))
+    entry_genes = np.array([gene_of[entry] for entry in name_of], np.int32)
+    types = np.zeros(len(genes), np.int32)
+    np.maximum.at(types, entry_genes, np.array([entry.gene_type for entry in name_of], np.int32))
+    index = replace(index, genes=genes, gene_type=types)
+    for kind, names in (
+        (AliasKind.ACCESSION, [entry.firm_names() for entry in name_of]),
+        (AliasKind.SYNONYM, [entry.synonyms.split("|") for entry in name_of]),
+    ):
+        owners = entry_genes.repeat(list(map(len, names)))
+        flat = list(map(str.strip, chain.from_iterable(names)))
+        index = with_aliases(index, Aliases(flat, owners, np.full_like(owners, kind)))
+    return index, numbers, {name for entry, name in name_of.items() if entry.symbol}
 
 
 def _check_evidence_is_stated(rows: Annotations, filters: Filters) -> None:

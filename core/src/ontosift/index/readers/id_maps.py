@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, compress, permutations, repeat
+from operator import not_
 
 from ontosift.base import limits
 from ontosift.base.errors import DataError
@@ -44,7 +45,7 @@ class RowIds:
     rows: list[int] = field(default_factory=list)
 
     def add(self, ids: Sequence[str], rows: Iterable[int]) -> None:
-        filled = [id_ not in _NO_ID for id_ in ids]
+        filled = list(map(not_, map(_NO_ID.__contains__, ids)))
         self.ids += compress(ids, filled)
         self.rows += compress(rows, filled)
 
