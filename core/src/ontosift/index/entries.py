@@ -89,5 +89,7 @@ def name_genes(entries: Iterable[Entry]) -> dict[Entry, str]:
 
 
 def _locus_tag(entry: Entry) -> str:
+    if entry.database in _GENE_DATABASES:
+        return ""
     found = _LOCUS_TAG.search(f"{entry.accession}|{entry.symbol}|{entry.synonyms}")
     return (found[2] or found[1].upper()) if found else ""

@@ -152,12 +152,10 @@ class _RowGenes:
 
 def _firm_names(index: Index) -> dict[str, int]:
     """The genes by their own names, and by the accessions that belong to one alone."""
-    accessions = index.alias_kind == AliasKind.ACCESSION
-    firm: dict[str, int] = {}
-    names = compress(index.aliases, accessions.tolist())
-    for name, gene in zip(names, index.alias_gene[accessions].tolist(), strict=True):
-        if firm.setdefault(name, gene) != gene:
-            firm[name] = -1
+    aliases = Aliases(index.aliases, index.alias_gene, index.alias_kind)
+    names, genes, _ = aliases.where(index.alias_kind == AliasKind.ACCESSION)
+    firm = dict(zip(names, genes.tolist(), strict=True))
+    firm |= dict.fromkeys(compress(names, (_look_up(firm, names) != genes).tolist()), -1)
     return firm | dict(zip(index.genes, range(len(index.genes)), strict=True))
 
 
