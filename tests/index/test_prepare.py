@@ -240,3 +240,8 @@ def test_a_damaged_or_newer_index_is_refused(part, value, message):
     assert zipfile.is_zipfile("bad.npz")
     with pytest.raises(DataError, match=message):
         ontosift.load_index("bad.npz")
+
+
+def test_a_name_loses_its_escapes_and_comments():
+    ontology = obo().replace("term 1", r"5\' end ! a remark").replace("term 2", "term  two ")
+    assert prepared(ROWS, ontology=ontology).ontology.names[:2] == ["5' end", "term two"]

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count, islice
 from typing import Generic, TypeVar
 
@@ -12,6 +12,7 @@ from ontosift.base.naming import named
 from ontosift.files.opening import StrPath
 from ontosift.index.entries import Entry
 
+_BATCH = 500
 _Value = TypeVar("_Value")
 
 Annotation = tuple[str | Entry, str, str, str]  # gene, term id, evidence code, qualifier
@@ -23,6 +24,9 @@ class CodedColumn(Generic[_Value]):
     def __init__(self) -> None:
         self.code_of: defaultdict[_Value, int] = defaultdict(count().__next__)
         self.codes = array("i")
+
+    def extend(self, values: Iterable[_Value]) -> None:
+        self.codes.fromlist(list(map(self.code_of.__getitem__, values)))
 
 
 class Annotations:
@@ -36,18 +40,18 @@ class Annotations:
 
     def add_rows(self, rows: Iterator[Annotation], path: StrPath) -> int:
         """Add the rows of a file, and return their number."""
-        genes, terms, support = self.genes, self.terms, self.support
-        before = len(genes.codes)
-        for gene, term, evidence, qualifier in islice(rows, limits.ANNOTATION_ROWS - before):
-            genes.codes.append(genes.code_of[gene])
-            terms.codes.append(terms.code_of[term])
-            support.codes.append(support.code_of[evidence, qualifier])
-        if next(rows, None):
-            raise DataError(
-                f"{path}: the annotations are over the limit of {limits.ANNOTATION_ROWS:,} rows; "
-                f"choose one organism with {named('taxon')}"
-            )
-        return len(genes.codes) - before
+        before = len(self.genes.codes)
+        while batch := list(islice(rows, _BATCH)):
+            genes, terms, evidence, qualifiers = zip(*batch, strict=True)
+            self.genes.extend(genes)
+            self.terms.extend(terms)
+            self.support.extend(zip(evidence, qualifiers, strict=True))
+            if len(self.genes.codes) > limits.ANNOTATION_ROWS:
+                raise DataError(
+                    f"{path}: the annotations are over the limit of {limits.ANNOTATION_ROWS:,} "
+                    f"rows; choose one organism with {named('taxon')}"
+                )
+        return len(self.genes.codes) - before
 
     def add_gene(self, gene: str) -> None:
         """Know a gene that may have no row, so that it is `unannotated` and not `unknown`."""

@@ -1,5 +1,6 @@
 """The entries of a GAF or GPI, which are genes, proteins, RNAs or complexes, and their genes."""
 
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -15,7 +16,7 @@ _GENE_DATABASES = frozenset(
 _NUMBERING_DATABASES = frozenset(["RGD", "MGI", "HGNC", "VGNC"])
 # Arabidopsis, rice, E. coli, and the form that NCBI gives any other genome.
 _LOCUS_TAG = re.compile(
-    r"(?:^|\|)(?:(A[Tt][1-5CcMm][Gg]\d{5})(?:\.\d+)?"
+    r"\|(?:(A[Tt][1-5CcMm][Gg]\d{5})(?:\.\d+)?"
     r"|(Os\d\dg\d{7}|b\d{4}|[A-Z][A-Z\d]{2,11}_(?:RS)?\d{4,}))(?=\||$)"
 )
 # A GAF has words. A GPI 2.0 has ids, of which those of the Sequence Ontology are RNAs and their
@@ -38,18 +39,26 @@ class Entry(NamedTuple):
 
     @property
     def is_complex(self) -> bool:
-        return self.database == "ComplexPortal" or bool(_COMPLEX.fullmatch(self.type))
+        return _gene_type(self.database, self.type) is None
 
     @property
     def gene_type(self) -> GeneType:
-        if _PROTEIN.fullmatch(self.type):
-            return GeneType.PROTEIN
-        is_rna = self.database == "RNAcentral" or _RNA.fullmatch(self.type)
-        return GeneType.RNA if is_rna else GeneType.UNSTATED
+        return _gene_type(self.database, self.type) or GeneType.UNSTATED
 
     def firm_names(self) -> list[str]:
         """Even when they are not its gene's name, these outrank other genes' synonyms."""
         return [self.id, self.symbol, _locus_tag(self)]
+
+
+@functools.cache
+def _gene_type(database: str, stated: str) -> GeneType | None:
+    """None for a complex."""
+    if database == "ComplexPortal" or _COMPLEX.fullmatch(stated):
+        return None
+    if _PROTEIN.fullmatch(stated):
+        return GeneType.PROTEIN
+    is_rna = database == "RNAcentral" or _RNA.fullmatch(stated)
+    return GeneType.RNA if is_rna else GeneType.UNSTATED
 
 
 def accession_of(database: str, local: str) -> str:
@@ -66,24 +75,20 @@ def name_genes(entries: Iterable[Entry]) -> dict[Entry, str]:
     """
     entries = list(entries)
     tags = {entry.id: tag for entry in entries if (tag := _locus_tag(entry))}
-    locus_of = {
-        entry: tags.get(entry.id) or (entry.id if entry.database in _GENE_DATABASES else "")
-        for entry in entries
-    }
-    symbols: dict[str, str] = {}
+    symbols: dict[str, str] = {}  # by locus tag
     for entry in entries:
-        if (tag := tags.get(entry.id)) and not _LOCUS_TAG.fullmatch(entry.symbol):
-            symbols.setdefault(tag, entry.symbol)
-    names = {
-        entry: (symbols.get(tag, tag) if (tag := tags.get(entry.id)) else entry.symbol) or entry.id
-        for entry in entries
-    }
+        if entry.id in tags and not _LOCUS_TAG.fullmatch(f"|{entry.symbol}"):
+            symbols.setdefault(tags[entry.id], entry.symbol)
+    names, locus_of = {}, {}
     loci: defaultdict[str, set[str]] = defaultdict(set)
-    for entry, locus in locus_of.items():
-        if locus:
-            loci[names[entry]].add(locus)
+    for entry in entries:
+        tag = tags.get(entry.id, "")
+        names[entry] = symbols.get(tag) or tag or entry.symbol or entry.id
+        if tag or entry.database in _GENE_DATABASES:
+            locus_of[entry] = tag or entry.id
+            loci[names[entry]].add(locus_of[entry])
     return {
-        entry: (locus_of[entry] or entry.id) if len(loci.get(name, ())) > 1 else name
+        entry: locus_of.get(entry, entry.id) if len(loci.get(name, ())) > 1 else name
         for entry, name in names.items()
     }
 
@@ -91,5 +96,5 @@ def name_genes(entries: Iterable[Entry]) -> dict[Entry, str]:
 def _locus_tag(entry: Entry) -> str:
     if entry.database in _GENE_DATABASES:
         return ""
-    found = _LOCUS_TAG.search(f"{entry.accession}|{entry.symbol}|{entry.synonyms}")
+    found = _LOCUS_TAG.search(f"|{entry.accession}|{entry.symbol}|{entry.synonyms}")
     return (found[2] or found[1].upper()) if found else ""

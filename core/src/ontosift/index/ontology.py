@@ -94,7 +94,7 @@ def assemble_ontology(terms: Sequence[Term], relations: Sequence[str], source: s
     edges: dict[tuple[int, int], int] = {}
     subsets: dict[str, list[int]] = {}
     for child, term in enumerate(terms):
-        for subset in sorted(term.subsets):
+        for subset in term.subsets:
             subsets.setdefault(subset, []).append(child)
         for relation, parent_id in sorted(() if term.obsolete else term.parents):
             # OWL may say that a continuant is part of some continuant; that is no cycle.
@@ -123,7 +123,7 @@ def assemble_ontology(terms: Sequence[Term], relations: Sequence[str], source: s
         edge_relation=np.array(list(edges.values()), np.int32),
         relations=list(relations),
         redirects=redirects,
-        subsets=subsets,
+        subsets=dict(sorted(subsets.items())),
     )
 
 

@@ -71,22 +71,29 @@ def gaf_rows(
     lines: Iterable[tuple[int, str]], into: Annotations, taxa: Collection[str], path: StrPath
 ) -> Iterator[Annotation]:
     """Which entries are one gene is settled once all are known."""
-    entries: dict[tuple[str, ...], Entry] = {}
+    entries: dict[str, Entry] = {}
     seen: Counter[str] = Counter()
+    start = middle = "\0"  # the last row's cells that describe its entry
+    entry: Entry | None = None
     for number, line in lines:
+        if entry and line.startswith(start) and middle in line:  # as most rows do
+            cells = line.split("\t", 7)
+            if len(cells) > 7 and cells[4]:
+                yield entry, cells[4], cells[6], cells[3]
+                continue
         cells = line.split("\t", _GAF_COLUMNS - 1)
         if len(cells) < _GAF_COLUMNS or line[0] == "!" or not cells[4]:
             if len(cells) < _GAF_COLUMNS:
                 _check_is_remark(line, number, "GAF", _GAF_COLUMNS, path)
             continue
-        key = (cells[0], cells[1], cells[2], cells[10], cells[11], cells[12])
-        entry = entries.get(key)
+        start, middle = "\t".join([*cells[:3], ""]), "\t".join(["", *cells[10:13], ""])
+        entry = entries.get(key := start + middle)
         if entry is None:
             taxon = cells[12].partition("|")[0].rpartition(":")[2].strip(' "')
             seen[taxon] += 1
             if taxa and taxon not in taxa:
                 continue
-            entry = entries[key] = Entry(*[cell.strip(' "') for cell in key[:-1]])
+            entry = entries[key] = Entry(*[cell.strip(' "') for cell in cells[:3] + cells[10:12]])
             into.taxa[taxon] += 1
             if not taxa and len(entries) % 500_000 == 0:
                 check_one_taxon(seen, path)

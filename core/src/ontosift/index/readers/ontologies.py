@@ -12,6 +12,7 @@ from ontosift.base.errors import DataError
 from ontosift.files.opening import StrPath, read_text
 from ontosift.index.ontology import Term
 
+_OBO_SYNTAX = re.compile(r"[\\!{]")  # an escape, a comment or a qualifier
 _RELATION_NAMES = {
     "BFO:0000050": "part_of",
     "RO:0002211": "regulates",
@@ -41,11 +42,10 @@ def _read_obo(text: str, relations: Sequence[str], path: StrPath) -> tuple[list[
     from pronto.ontology import Ontology
 
     release = re.search(r"\ndata-version:(.*)", text) or re.search(r"\ndate:(.*)", text)
+    text, names = _reduce_obo(text, relations)
     try:
         with warnings.catch_warnings(action="ignore"):
-            ontology = Ontology(
-                io.BytesIO(_reduce_obo(text, relations).encode()), import_depth=0, threads=1
-            )
+            ontology = Ontology(io.BytesIO(text.encode()), import_depth=0, threads=1)
     except SyntaxError as error:
         raise DataError(f"{path}: not valid OBO, at {(error.text or '').strip()!r}") from error
     except ValueError as error:
@@ -55,7 +55,7 @@ def _read_obo(text: str, relations: Sequence[str], path: StrPath) -> tuple[list[
     kinds = {name: ontology.get_relationship(f"_{i}") for i, name in enumerate(relations)}
     terms = []
     for term in ontology.terms():
-        links = term.relationships
+        links, title = term.relationships, term.name or ""
         parents = [
             (name, parent)
             for name, kind in kinds.items()
@@ -65,7 +65,7 @@ def _read_obo(text: str, relations: Sequence[str], path: StrPath) -> tuple[list[
         terms.append(
             Term(
                 term.id,
-                term.name or "",
+                names.get(title, title),
                 term.namespace or default_namespace,
                 term.obsolete,
                 parents,
@@ -77,11 +77,12 @@ def _read_obo(text: str, relations: Sequence[str], path: StrPath) -> tuple[list[
     return terms, release[1].strip() if release else ""
 
 
-def _reduce_obo(text: str, relations: Sequence[str]) -> str:
+def _reduce_obo(text: str, relations: Sequence[str]) -> tuple[str, dict[str, str]]:
     """Only what we use, and briefly: pronto's time goes by the character. Other typos do no harm.
 
     Relations are named by their position in `relations`. That includes is_a, which pronto then
-    reads faster, and whose missing parents it leaves for us to name.
+    reads faster, and whose missing parents it leaves for us to name. Names with nothing to parse
+    are numbered too, and come back beside the text.
     """
     text = re.sub(r"\n\[(?!Term\])[^\n]*(?:\n(?!\[)[^\n]*)*", "", text)
     one_word = "id|namespace|alt_id|is_obsolete|replaced_by|subset|default-namespace"
@@ -94,11 +95,16 @@ def _reduce_obo(text: str, relations: Sequence[str]) -> str:
         [(commonest, _)] = namespaces.most_common(1)
         lines = [line for line in lines if line != commonest and not line.startswith("default-")]
         lines.insert(0, f"default-{commonest}")
+    names = {}
+    for number, line in enumerate(lines):
+        if line.startswith("name:") and not _OBO_SYNTAX.search(line):
+            names[f"_{number}"], lines[number] = line[5:], f"name: _{number}"
     text = "\n".join(["format-version: 1.4", *lines, ""])
     for link, name in links.items():
         tag = "is_a:" if link == "is_a" else f"relationship: +{re.escape(link)} "
         text = re.sub(f"\n{tag} *", f"\nrelationship: _{relations.index(name)} ", text)
-    return text + "".join(f"[Typedef]\nid: _{number}\n" for number in range(len(relations)))
+    typedefs = (f"[Typedef]\nid: _{number}\n" for number in range(len(relations)))
+    return text + "".join(typedefs), names
 
 
 def read_obo_graphs(text: str, path: StrPath) -> tuple[list[Term], str]:
