@@ -79,6 +79,14 @@ def test_human_genes_and_sets_are_refused_by_a_mouse_index():
     assert len(classic(index, ["CD3D", "CD3E", "ZFP423"], namespace="BP"))
 
 
+def test_sets_that_lack_a_human_gene_do_not_make_it_foreign():
+    sets = write("sets", "T cell\tna\tCD3D\tCD3E\tLCK\tZAP70\tHLA-A\tFOS\n")
+    options = {"sets": sets, "namespace": None}
+    assert len(classic(None, ["cd3d", "lck", "znf423"], **options))
+    with pytest.raises(DataError, match="'H2-Aa'"):
+        classic(None, ["Cd3d", "Lck", "H2-Aa"], **options)
+
+
 def test_real_lists_of_other_species(human, real_data, real_index):
     data, yeast = real_data / "data", real_index("yeast2012")
     orfs = (data / "lists/spellman1998_cellcycle_800.txt").read_text().split()

@@ -172,7 +172,7 @@ def _match_to_free_genes(index: Index, free: Mask, ids: Sequence[str], tried: Ma
     wanted = set(map(without_version, names))
     wanted.update([id_ for id_ in filterfalse(str.isalnum, ids) if without_version(id_) in wanted])
     places = np.flatnonzero(np.fromiter(map(wanted.__contains__, ids), np.bool_, len(ids)) & tried)
-    match = GeneMatcher(index).match([ids[i] for i in places])
+    match = GeneMatcher(index).match([ids[i] for i in places.tolist()])
     genes = np.full(len(ids), -1, np.int32)
     genes[places] = np.where((match.how < How.OTHER_CASE) & free[match.genes], match.genes, -1)
     return genes

@@ -1,6 +1,8 @@
 """Telling ids that do not belong to an index: they are of another kind, or of another species."""
 
+import functools
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,10 +14,11 @@ from ontosift.index.model import Index
 
 _HUMAN = "9606"
 _FEWEST_TO_JUDGE = 10
-# Symbols that, in any letter case, belong to one of human, the rodents, zebrafish and the fly.
+# Symbols that, in any letter case, give their species away.
 _PARTICULAR = re.compile(
-    r"(?i)(znf\d+|hla-\w+|c[\dxy]+orf\d+|linc\d+|kiaa\d+"
-    r"|zfp\d{3}|h2-\w+|rt1-\w+|gm\d{3,}|\w+\drik|trp53\w*|ly6[ac]\d?|si:.+|zgc:.+|cg\d{4,})"
+    r"(?i)(?P<human>znf\d+|hla-\w+|c[\dxy]+orf\d+|linc\d+|kiaa\d+)"
+    r"|(?P<rodent>zfp\d{3}|h2-\w+|rt1-\w+|gm\d{3,}|\w+\drik|trp53\w*|ly6[ac]\d?)"
+    r"|(?P<zebrafish>si:.+|zgc:.+)|(?P<fly>cg\d{4,})"
 )
 _SYSTEMATIC = re.compile(r".*\d{3}.*")
 
@@ -34,7 +37,7 @@ def check_known(index: Index, what: str, known: int, total: int, examples: Seque
 def check_species(matcher: GeneMatcher, match: Match, what: str) -> None:
     """Another species' symbols often fit in another case, or by chance as synonyms."""
     taxa = matcher.index.provenance.get("taxa", [])
-    if sign := _sign_in_case(match, _HUMAN in taxa[:1]) or _sign_in_synonyms(matcher, match):
+    if sign := _sign_in_case(matcher.index, match) or _sign_in_synonyms(matcher, match):
         index = f"the index (NCBI taxon {taxa[0]})" if taxa else "the index"
         raise DataError(
             f"{what} seems to be of another species than {index}: {sign}; use that species' "
@@ -47,17 +50,30 @@ def mostly_in_other_case(match: Match) -> bool:
     return bool(other_case and 2 * other_case > np.count_nonzero(match.genes >= 0))
 
 
-def _sign_in_case(match: Match, human: bool) -> str:
+@functools.lru_cache(maxsize=1)
+def _species_of(index: Index) -> str | None:
+    if _HUMAN in index.provenance.get("taxa", [])[:1]:
+        return "human"
+    found = Counter(each.lastgroup for each in map(_PARTICULAR.fullmatch, index.genes) if each)
+    return max(found, key=found.__getitem__, default=None)
+
+
+def _sign_in_case(index: Index, match: Match) -> str:
     if not mostly_in_other_case(match):
         return ""
-    particular = [i for i, id_ in enumerate(match.ids) if _PARTICULAR.fullmatch(id_)]
-    foreign = [match.ids[i] for i in particular if match.genes[i] < 0]
-    own = len(particular) - len(foreign)
+    species, own, foreign = _species_of(index), 0, []
+    for id_, gene in zip(match.ids, match.genes.tolist(), strict=True):
+        if not (found := _PARTICULAR.fullmatch(id_)):
+            continue
+        if found.lastgroup == species or (gene >= 0 and not species):
+            own += 1
+        elif gene < 0:
+            foreign.append(id_)
     if len(foreign) > own:
         return f"its ids fit only in another letter case, and it has genes such as {foreign[0]!r}"
     cased = [match.ids[i] for i in np.flatnonzero(match.how == How.OTHER_CASE).tolist()]
     capitalised = [id_ for id_ in cased if id_[0].isupper() and not id_.isupper()]
-    if human and not own and 2 * len(capitalised) > len(cased):
+    if species == "human" and not own and 2 * len(capitalised) > len(cased):
         return f"its ids, such as {capitalised[0]!r}, are written as mouse and rat genes are"
     return ""
 

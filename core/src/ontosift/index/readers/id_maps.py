@@ -10,6 +10,7 @@ from operator import not_
 from ontosift.base import limits
 from ontosift.base.errors import DataError
 from ontosift.files.columns import GENE_TITLES, counts_rows, sample, titled
+from ontosift.files.grid import Grid
 from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
 from ontosift.files.tables import (
     Table,
@@ -174,17 +175,17 @@ def _from_table(table: Table) -> IdMap:
     skipped, loose = set(titled(titles, [_NOT_IDS])), titled(titles, [_SYNONYMS])
     skipped |= {c for c in range(min(width, 100)) if _holds_no_ids(table, first, titles, c)}
     firm = [c for c in range(min(width, 100)) if c not in skipped and c not in loose]
-    rows = [cells for _, cells in table.rows(first) if not cells[0].startswith("#")]
-    id_map, columns = IdMap("table", table.source, len(rows)), []
+    grid = Grid(table, titles, first, strict=False)
+    id_map, columns = IdMap("table", table.source, len(grid)), []
     for column in firm:
-        cells = [cell_at(row, column) for row in rows]
+        cells = grid.cells(column)
         if column in titled(titles, ["genenames"]):  # UniProt's symbol, then its synonyms
             id_map.synonyms.add_column([cell.partition(" ")[2] for cell in cells])
             cells = [cell.partition(" ")[0].rstrip(",;") for cell in cells]
         id_map.ids.add_column(cells)
         columns.append(cells)
     for column in loose:
-        id_map.synonyms.add_column([cell_at(row, column) for row in rows])
+        id_map.synonyms.add_column(grid.cells(column))
     id_map.gene_of = _isoform_genes(columns, [cell_at(titles, column) for column in firm])
     return id_map
 
