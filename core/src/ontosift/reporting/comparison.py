@@ -46,17 +46,18 @@ class Comparison:
     """Of the first studies, and of as many terms as fit: every study's best, then its second..."""
 
     def __init__(self, run: ReportedRun) -> None:
-        answers = list(run.answers(KEPT_STUDIES))
-        self.ranked = any(answer.ranked for answer in answers)
-        self.studies = [answer.name for answer in answers]
-        turns = [(turn, row) for answer in answers for turn, row in _by_turns(answer)]
+        self.studies, self.ranked = run.studies[:KEPT_STUDIES], False
+        turns: list[tuple[float, ResultRow]] = []
+        for answer in run.answers(KEPT_STUDIES):
+            turns += _by_turns(answer)
+            self.ranked |= answer.ranked
         leads: dict[str, ResultRow] = {}
         for _, row in sorted(turns, key=lambda each: (each[0], each[1].log10_p)):
             leads.setdefault(row.term, row)
         self.finding_count = len(leads)
-        self.terms = list(leads.values())[: _MOST_CELLS // len(answers)]
+        self.terms = list(leads.values())[: _MOST_CELLS // len(self.studies)]
         self._namespaces = run.namespaces
-        self._cells = {answer.name: _measure(answer, self.terms) for answer in answers}
+        self._cells = {each.name: _measure(each, self.terms) for each in run.answers(KEPT_STUDIES)}
         alpha = run.record.options.alpha if run.record else Settings.alpha
         self.cutoff = alpha / max(1, len(self.terms))  # Bonferroni's
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,7 +22,7 @@ from ontosift.results.model import Results
 from ontosift.results.record import AnswerRecord, StudyRecord
 from ontosift.scoring.universe import Universe, build_universe
 
-# Up to these counts, studies are shown in full; are compared, and their rows kept; are listed.
+# Up to these counts, studies are shown in full; are compared, and kept in memory; are listed.
 FEW_STUDIES, KEPT_STUDIES, LISTED_STUDIES = 3, 60, 250
 
 
@@ -34,9 +35,9 @@ class ReportedRun:
         # Gene sets may have been given beside the index, which then lacks them.
         self.collections = {each["namespace"]: each for each in self.provenance.get("sets", ())}
         self._check_index()
-        self._rows_of: dict[str, list[int]] = {}
+        self._rows_of: dict[str, array[int]] = {}
         for number, study in enumerate(results.values("study")):
-            self._rows_of.setdefault(study, []).append(number)
+            self._rows_of.setdefault(study, array("i")).append(number)
         self._described = {each.name: each for each in self.record.studies} if self.record else {}
         self._kept: dict[str, StudyAnswer] = {}
         self._universes: dict[str, tuple[Universe, dict[str, int]]] = {}
@@ -70,9 +71,9 @@ class ReportedRun:
                 raise DataError(f"the index has no term {term}; give the index that enrich used")
 
     def answers(self, most: int | None = None) -> Iterator[StudyAnswer]:
-        for number, name in enumerate(self.studies[:most]):
+        for name in self.studies[:most]:
             answer = self._kept.get(name) or StudyAnswer(self, name, self._described.get(name))
-            if number < KEPT_STUDIES:
+            if len(self.studies) <= KEPT_STUDIES:
                 self._kept[name] = answer
             yield answer
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -20,6 +20,21 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+class _Numbering(dict[str, int]):
+    """Numbers texts in the order in which they come."""
+
+    def __missing__(self, text: str) -> int:
+        return self.setdefault(text, len(self))
+
+    def codes(self, texts: Iterable[str]) -> Ints:
+        return np.fromiter(map(self.__getitem__, texts), np.int32)
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        """The smallest that holds them: the genes of a large run's rows are most of its memory."""
+        return np.min_scalar_type(len(self))
+
+
 class TextColumn(NamedTuple):
     """For each row, the number of its text."""
 
@@ -28,7 +43,8 @@ class TextColumn(NamedTuple):
 
     @classmethod
     def of(cls, cells: Sequence[str]) -> TextColumn:
-        return cls(np.arange(len(cells), dtype=np.int32), Texts(cells))
+        numbering = _Numbering()
+        return cls(numbering.codes(cells), Texts(list(numbering)))
 
     def tolist(self) -> list[str]:
         return self.texts.take(self.codes)
@@ -41,11 +57,13 @@ class ListColumn(NamedTuple):
     texts: Texts
 
     @classmethod
-    def of(cls, cells: Sequence[Sequence[str]]) -> ListColumn:
-        code_of: dict[str, int] = {}
-        items = [code_of.setdefault(text, len(code_of)) for text in chain.from_iterable(cells)]
-        start = np.cumsum([0, *map(len, cells)], dtype=np.int64)
-        return cls(Rows(start, np.array(items, np.int32)), Texts(list(code_of)))
+    def of(cls, cells: Sequence[str]) -> ListColumn:
+        """From cells as the table has them."""
+        numbering = _Numbering()
+        items = numbering.codes(chain.from_iterable(c.split(GENE_SEPARATOR) for c in cells if c))
+        sizes = [cell.count(GENE_SEPARATOR) + 1 if cell else 0 for cell in cells]
+        rows = Rows(np.cumsum([0, *sizes], dtype=np.int64), items.astype(numbering.dtype))
+        return cls(rows, Texts(list(numbering)))
 
     def tolist(self) -> list[list[str]]:
         texts = self.texts.take(self.codes.items)
@@ -79,8 +97,7 @@ class Results:
             if type_of(name) is ColumnType.TEXT:
                 columns[name] = TextColumn.of(cells.fillna("").astype(str).tolist())
             elif type_of(name) is ColumnType.LIST:
-                lists = [cell.split(GENE_SEPARATOR) if cell else () for cell in cells.fillna("")]
-                columns[name] = ListColumn.of(lists)
+                columns[name] = ListColumn.of(cells.fillna("").tolist())
             else:
                 columns[name] = cells.to_numpy(np.float64, na_value=np.nan)
         return cls(len(frame), columns, record)
@@ -136,17 +153,19 @@ def _joined(name: str, parts: Sequence[Results]) -> Column:
     columns: list[Any] = [part.columns[name] for part in parts]
     if type_of(name) is not ColumnType.LIST:
         filled = map(np.broadcast_to, columns, (part.row_count for part in parts))
-        return np.concatenate([np.empty(0), *filled])
-    texts: list[str] = []
-    offset_of: dict[Texts, int] = {}
-    sizes, items = [np.zeros(1, np.int64)], [np.empty(0, np.int32)]
+        # Single precision holds every count and flag exactly.
+        dtype = np.float64 if type_of(name) is ColumnType.NUMBER else np.float32
+        return np.concatenate([np.empty(0), *filled], dtype=dtype)
+    numbering = _Numbering()
+    new_codes = {
+        own: numbering.codes(own.values) for own in dict.fromkeys(c.texts for c in columns)
+    }
+    start = np.concatenate([[0], *(column.codes.sizes() for column in columns)]).cumsum()
+    items, end = np.empty(start[-1], numbering.dtype), 0
     for codes, own in columns:
-        if own not in offset_of:
-            offset_of[own] = len(texts)
-            texts += own.values
-        sizes.append(np.diff(codes.start))
-        items.append(codes.items + offset_of[own])
-    return ListColumn(Rows(np.concatenate(sizes).cumsum(), np.concatenate(items)), Texts(texts))
+        items[end : end + len(codes.items)] = new_codes[own].take(codes.items)
+        end += len(codes.items)
+    return ListColumn(Rows(start, items), Texts(list(numbering)))
 
 
 class _SharedRecord(dict[str, object]):

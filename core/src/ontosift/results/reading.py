@@ -8,6 +8,7 @@ import math
 import os
 import re
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from typing import IO, TYPE_CHECKING, Any
 
 from ontosift.base import limits
@@ -29,7 +30,7 @@ from ontosift.results.record import RunRecord, read_record, record_from_dict
 if TYPE_CHECKING:
     import pandas as pd
 
-_CHUNK_BYTES = 16_000_000
+_CHUNK_BYTES = 8_000_000
 _DTYPE_AS_READ = {"str": "category", "bool": "category", "boolean": "category"}
 LONGEST_HEADER = 10_000
 # A spreadsheet quotes the cells that hold a comma or a quote.
@@ -40,11 +41,12 @@ def read_results(path: StrPath) -> pd.DataFrame:
     """Read a results table that `enrich` wrote, full or brief."""
     import pandas as pd
 
-    chunks = [
-        chunk.astype({name: type_of(name).dtype for name in chunk.columns if name in COLUMNS})
-        for chunk in read_chunks(path)
-    ]
-    return pd.concat(chunks, ignore_index=True)
+    return pd.concat(_typed_chunks(path), ignore_index=True)
+
+
+def _typed_chunks(path: StrPath) -> Iterator[pd.DataFrame]:
+    for chunk in read_chunks(path):
+        yield chunk.astype({name: type_of(name).dtype for name in chunk.columns if name in COLUMNS})
 
 
 def load_results(
@@ -53,15 +55,19 @@ def load_results(
     """Typed results from a full table, saved or as a DataFrame, with the record that it has."""
     if isinstance(results, Results):
         return results
-    saved = isinstance(results, str | os.PathLike)
-    frame = read_results(results) if isinstance(results, str | os.PathLike) else results
-    source = str(results) if saved else "the DataFrame"
+    found = find_record(results, record)
+    if isinstance(results, str | os.PathLike):
+        parts = [_from_frame(chunk, str(results), found) for chunk in _typed_chunks(results)]
+        return replace(Results.joined(list(parts[0].columns), parts), record=found)
+    return _from_frame(results, "the DataFrame", found)
+
+
+def _from_frame(frame: pd.DataFrame, source: str, found: RunRecord | None) -> Results:
     if missing := [name for name in FORMAT_1_COLUMNS if name not in frame.columns]:
         if set(frame.columns) == set(BRIEF_COLUMNS):
             mend = f"run enrich without {named('brief')}"
             raise DataError(f"{source} has no names, counts or genes; {mend}")
         raise _not_results(source, missing[0])
-    found = find_record(results, record)
     if found:
         _check_record_fits(frame, found)
     added: dict[str, Any] = {"direction": "", "symbols": frame["genes"]}

@@ -3,7 +3,7 @@
 from ontosift import __version__
 from ontosift.reporting.comparison import Comparison
 from ontosift.reporting.content import Document, Span
-from ontosift.reporting.run import KEPT_STUDIES, ReportedRun
+from ontosift.reporting.run import FEW_STUDIES, ReportedRun
 from ontosift.reporting.sections.answers import findings_section
 from ontosift.reporting.sections.compared import comparison_section
 from ontosift.reporting.sections.inputs import input_section
@@ -30,7 +30,7 @@ def compose(run: ReportedRun, comparison: Comparison | None) -> Document:
         " · ".join(_facts(run)),
         [section for section in sections if section.blocks],
         [footer, Span("ontosift explain", "code"), "."],
-        any(row.genes != row.symbols for each in run.answers(KEPT_STUDIES) for row in each.rows),
+        any(row.genes != row.symbols for each in run.answers(FEW_STUDIES) for row in each.rows),
     )
 
 

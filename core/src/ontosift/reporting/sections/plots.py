@@ -127,8 +127,11 @@ def _graphs(run: ReportedRun, comparison: Comparison | None) -> Iterator[tuple[s
     """A graph for each namespace with a finding: of each study, or of all if there are many."""
     hierarchy = Hierarchy(run.index.ontology)
     if comparison and len(run.studies) > _STUDIES_WITH_OWN_GRAPHS:
-        answers = run.answers(len(comparison.studies))
-        sources = [("", "", comparison.terms, [row for answer in answers for row in answer.rows])]
+        best: dict[tuple[str, str], ResultRow] = {}
+        for row in (row for each in run.answers(len(comparison.studies)) for row in each.rows):
+            if row.score >= best.get((row.namespace, row.term), row).score:
+                best[row.namespace, row.term] = row
+        sources = [("", "", comparison.terms, list(best.values()))]
     else:
         sources = [
             (_own_part(each), each.name, [finding.lead for finding in each.findings], each.rows)
@@ -140,7 +143,7 @@ def _graphs(run: ReportedRun, comparison: Comparison | None) -> Iterator[tuple[s
                 continue
             top = leads[:_GRAPH_FINDINGS]
             own_rows = [row for row in rows if row.namespace == namespace]
-            scored = {row.term: row for row in [*sorted(own_rows, key=lambda row: row.score), *top]}
+            scored = {row.term: row for row in [*own_rows, *top]}
             caption = f"{some_of(len(top), len(leads), 'finding')}."
             caption += " Other terms have the colour of their best score in any list." * (not study)
             draw = partial(graph_plot, hierarchy, top, scored)

@@ -31,18 +31,17 @@ class Texts:
     """What a column's cells point to. White space that would break a table becomes one space."""
 
     def __init__(self, values: Sequence[str]) -> None:
-        self._joined = "\n".join(values)
-        if self._joined.count("\n") >= len(values) or any(s in self._joined for s in " \t\r\xa0"):
-            values = [" ".join(text.split()) for text in values]
-            self._joined = "\n".join(values)
-        self.values, self.has_quotes = values, '"' in self._joined
+        joined = "\n".join(values)
+        if joined.count("\n") >= len(values) or any(space in joined for space in " \t\r\xa0"):
+            values = [text if (tidy := " ".join(text.split())) == text else tidy for text in values]
+        self.values, self.has_quotes = values, '"' in joined
 
     def take(self, codes: Ints) -> list[str]:
         return list(map(self.values.__getitem__, codes.tolist()))
 
     def lines(self) -> str:
         """As they are written, one on each line."""
-        return "\n".join(map(quoted, self.values)) if self.has_quotes else self._joined
+        return "\n".join(map(quoted, self.values) if self.has_quotes else self.values)
 
 
 def as_words(buffer: Bytes) -> Words:
