@@ -7,6 +7,7 @@ from itertools import islice
 from typing import IO
 
 from ontosift.enrichment.engine import ListScorer
+from ontosift.results.collecting import Collector
 from ontosift.results.columns import BRIEF_COLUMNS
 from ontosift.results.mapping import format_mapping
 from ontosift.results.model import Results
@@ -56,7 +57,9 @@ class OutputMaker:
             if self.with_rows:
                 (self.table or rows).writelines(map(self.formatter.format, parts))
             if number < self.keep:
-                output.kept.append(Results.joined(self.columns, parts))
+                # A worker sends back only the texts of these rows.
+                (own := Collector(self.columns)).add(parts)
+                output.kept.append(own.results())
             if self.with_mappings:
                 index = outcome.background.index
                 mappings.write(format_mapping(outcome.name, outcome.genes, index))

@@ -20,6 +20,7 @@ from ontosift.enrichment.totals import Totals
 from ontosift.files.opening import check_exists, describe_file
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.subsets import subset_mask
+from ontosift.results.collecting import Collector
 from ontosift.results.details import numberings_of
 from ontosift.results.mapping import MAPPING_HEADER, format_mapping
 from ontosift.results.model import Results
@@ -75,7 +76,7 @@ class Enrichment:
         maker = OutputMaker(columns, keep, bool(streams.table), bool(streams.mapping), direct)
         _write(streams.table, format_header(columns))
         _write(streams.mapping, MAPPING_HEADER)
-        kept: list[Results] = []
+        kept = Collector(columns)
         with progress_bar("Scoring", "lists") as advance:
             for number, (lists, scorer) in enumerate(groups):
                 analysis = scorer.analysis
@@ -85,7 +86,7 @@ class Enrichment:
                 for output in map_in_order(partial(maker.make, scorer, number), chunks, threads):
                     _write(streams.table, output.rows)
                     _write(streams.mapping, output.mappings)
-                    kept += output.kept
+                    kept.add(output.kept)
                     for study, warnings in output.studies:
                         writer.add_study(study)
                         totals.add(study, warnings)
@@ -96,7 +97,7 @@ class Enrichment:
         record.warnings = totals.conclude(reading, record.backgrounds)
         record.totals, record.matched_by = dict(totals.counts), dict(totals.matched_by)
         writer.finish()
-        return replace(Results.joined(columns, kept), record=record)
+        return kept.results(record)
 
     def read(
         self, inputs: StudyInputs

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class _Numbering(dict[str, int]):
+class Numbering(dict[str, int]):
     """Numbers texts in the order in which they come."""
 
     def __missing__(self, text: str) -> int:
@@ -28,11 +28,6 @@ class _Numbering(dict[str, int]):
 
     def codes(self, texts: Iterable[str]) -> Ints:
         return np.fromiter(map(self.__getitem__, texts), np.int32)
-
-    @property
-    def dtype(self) -> np.dtype[Any]:
-        """The smallest that holds them: the genes of a large run's rows are most of its memory."""
-        return np.min_scalar_type(len(self))
 
 
 class TextColumn(NamedTuple):
@@ -43,7 +38,7 @@ class TextColumn(NamedTuple):
 
     @classmethod
     def of(cls, cells: Sequence[str]) -> TextColumn:
-        numbering = _Numbering()
+        numbering = Numbering()
         return cls(numbering.codes(cells), Texts(list(numbering)))
 
     def tolist(self) -> list[str]:
@@ -57,13 +52,11 @@ class ListColumn(NamedTuple):
     texts: Texts
 
     @classmethod
-    def of(cls, cells: Sequence[str]) -> ListColumn:
-        """From cells as the table has them."""
-        numbering = _Numbering()
-        items = numbering.codes(chain.from_iterable(c.split(GENE_SEPARATOR) for c in cells if c))
-        sizes = [cell.count(GENE_SEPARATOR) + 1 if cell else 0 for cell in cells]
-        rows = Rows(np.cumsum([0, *sizes], dtype=np.int64), items.astype(numbering.dtype))
-        return cls(rows, Texts(list(numbering)))
+    def of(cls, cells: Iterable[Sequence[str]]) -> ListColumn:
+        numbering = Numbering()
+        rows = [np.empty(0, np.int32), *map(numbering.codes, cells)]
+        start = np.cumsum(list(map(len, rows)), dtype=np.int64)
+        return cls(Rows(start, np.concatenate(rows)), Texts(list(numbering)))
 
     def tolist(self) -> list[list[str]]:
         texts = self.texts.take(self.codes.items)
@@ -83,12 +76,6 @@ class Results:
     record: RunRecord | None = None
 
     @classmethod
-    def joined(cls, names: Sequence[str], parts: Sequence[Results]) -> Results:
-        """The rows of `parts`, in order. It keeps no text that no row has."""
-        columns = {name: _joined(name, parts) for name in names}
-        return cls(sum(part.row_count for part in parts), columns)
-
-    @classmethod
     def from_frame(cls, frame: pd.DataFrame, record: RunRecord | None = None) -> Results:
         """From a DataFrame whose columns have their types, as `to_frame` and the reader give."""
         columns: dict[str, Column] = {}
@@ -97,7 +84,8 @@ class Results:
             if type_of(name) is ColumnType.TEXT:
                 columns[name] = TextColumn.of(cells.fillna("").astype(str).tolist())
             elif type_of(name) is ColumnType.LIST:
-                columns[name] = ListColumn.of(cells.fillna("").tolist())
+                lists = (cell.split(GENE_SEPARATOR) if cell else () for cell in cells.fillna(""))
+                columns[name] = ListColumn.of(lists)
             else:
                 columns[name] = cells.to_numpy(np.float64, na_value=np.nan)
         return cls(len(frame), columns, record)
@@ -145,27 +133,6 @@ class Results:
 
     def __repr__(self) -> str:
         return f"<Results: {self.row_count:,} rows>"
-
-
-def _joined(name: str, parts: Sequence[Results]) -> Column:
-    if type_of(name) is ColumnType.TEXT:
-        return TextColumn.of([text for part in parts for text in part.values(name)])
-    columns: list[Any] = [part.columns[name] for part in parts]
-    if type_of(name) is not ColumnType.LIST:
-        filled = map(np.broadcast_to, columns, (part.row_count for part in parts))
-        # Single precision holds every count and flag exactly.
-        dtype = np.float64 if type_of(name) is ColumnType.NUMBER else np.float32
-        return np.concatenate([np.empty(0), *filled], dtype=dtype)
-    numbering = _Numbering()
-    new_codes = {
-        own: numbering.codes(own.values) for own in dict.fromkeys(c.texts for c in columns)
-    }
-    start = np.concatenate([[0], *(column.codes.sizes() for column in columns)]).cumsum()
-    items, end = np.empty(start[-1], numbering.dtype), 0
-    for codes, own in columns:
-        items[end : end + len(codes.items)] = new_codes[own].take(codes.items)
-        end += len(codes.items)
-    return ListColumn(Rows(start, items), Texts(list(numbering)))
 
 
 class _SharedRecord(dict[str, object]):

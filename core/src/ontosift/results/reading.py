@@ -8,13 +8,14 @@ import math
 import os
 import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
+from itertools import chain
 from typing import IO, TYPE_CHECKING, Any
 
 from ontosift.base import limits
 from ontosift.base.errors import DataError
 from ontosift.base.naming import named
 from ontosift.files.opening import StrPath, open_bytes
+from ontosift.results.collecting import Collector
 from ontosift.results.columns import (
     ALWAYS_FILLED,
     BRIEF_COLUMNS,
@@ -57,8 +58,10 @@ def load_results(
         return results
     found = find_record(results, record)
     if isinstance(results, str | os.PathLike):
-        parts = [_from_frame(chunk, str(results), found) for chunk in _typed_chunks(results)]
-        return replace(Results.joined(list(parts[0].columns), parts), record=found)
+        parts = (_from_frame(chunk, str(results), found) for chunk in _typed_chunks(results))
+        collector = Collector(list((first := next(parts)).columns))
+        collector.add(chain([first], parts))
+        return collector.results(found)
     return _from_frame(results, "the DataFrame", found)
 
 
