@@ -133,7 +133,7 @@ def test_a_ranking_has_barcodes_and_says_what_was_ranked(human, example, page_of
     ranked = ontosift.enrich(human, scores=example.scores, score_order="low", namespace="MF")
     text = page_of(ranked).text
     assert "Places in the ranking" in text and "leading genes" in text
-    assert "genes were ranked by their scores in leukemia_scores.tsv" in text
+    assert "genes of leukemia_scores.tsv were ranked by 'p_value', lowest first" in text
     assert "A list of" not in text
 
 

@@ -161,6 +161,7 @@ class Enrichment:
             index=self.index.provenance,
             table=reading.table,
             tables=list(reading.tables) if len(reading.tables) > 1 else [],
+            ranked_by=list(reading.ranked_by),
             notes=list(reading.notes),
             gene_numberings=numberings_of(self.index),
             studies=[],

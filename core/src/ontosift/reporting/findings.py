@@ -9,6 +9,9 @@ from ontosift.results.columns import ResultRow
 
 # Two terms rest on the same genes from this likeness on: of equal size, they share half.
 SAME_GENES = 0.5
+# From here on they are hardly two things, even if a method has told them apart.
+_NEARLY_EQUAL = 0.75
+_ANCHORS = 4  # the first findings of a theme, which later ones are held against
 
 
 @dataclass(frozen=True)
@@ -58,24 +61,25 @@ def _best_first(row: ResultRow) -> tuple[bool, float, int]:
 
 def find_themes(findings: Sequence[Finding]) -> list[Theme]:
     """Each finding joins the earlier one that it is most like, if they rest on the same genes."""
-    themes: list[tuple[Theme, int]] = []
+    themes: list[Theme] = []
+    anchors: list[tuple[Theme, ResultRow, int]] = []
     bit_of: dict[str, int] = {}
     for finding in findings:
         row = finding.lead
         genes = sum(bit_of.setdefault(gene, 1 << len(bit_of)) for gene in set(row.genes))
-        best, least = None, SAME_GENES
-        for theme, others in themes:
-            # A method that groups terms has itself told apart its findings of one namespace.
-            if genes & others and not (row.signal and row.namespace == theme.lead.namespace):
-                shared = (genes & others).bit_count()
+        joined, closest = Theme([]), SAME_GENES
+        for theme, other, others in anchors:
+            if shared := (genes & others).bit_count():
                 likeness = shared / math.sqrt(genes.bit_count() * others.bit_count())
-                if likeness >= least and row.depleted == theme.lead.depleted:
-                    best, least = theme, likeness
-        if best:
-            best.findings.append(finding)
-        else:
-            themes.append((Theme([finding]), genes))
-    return [theme for theme, _ in themes]
+                told_apart = row.signal and row.namespace == other.namespace
+                enough = likeness >= _NEARLY_EQUAL or (other is theme.lead and not told_apart)
+                if enough and likeness >= closest and row.depleted == other.depleted:
+                    joined, closest = theme, likeness + 1e-9  # of equals, the first
+        themes += [] if joined.findings else [joined]
+        joined.findings.append(finding)
+        if len(joined.findings) <= _ANCHORS:
+            anchors.append((joined, row, genes))
+    return themes
 
 
 def numbered_genes(rows: Sequence[ResultRow]) -> tuple[list[str], list[list[int]]]:

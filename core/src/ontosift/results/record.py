@@ -101,6 +101,7 @@ class JobRecord(_Entry, kw_only=True):
     table: TableReading | None = None
     tables: list[TableReading] = []  # all, if there were several; `table` is the first
     matched_by: dict[str, int] | None = None
+    ranked_by: list[str] = []
     notes: list[str] = []  # how the inputs were read
     warnings: list[str] | None = None
 

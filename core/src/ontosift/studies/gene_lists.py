@@ -77,6 +77,7 @@ class Reading:
     groups: Sequence[ListGroup]
     notes: Sequence[str] = ()
     tables: Sequence[TableReading] = ()  # one for each file, sheet and contrast side by side
+    ranked_by: Sequence[str] = ()  # each column of scores, with its order
 
     @property
     def table(self) -> TableReading | None:

@@ -58,7 +58,14 @@ def ranked_studies(
         ]
         groups.append(ListGroup(lists, ALL if background is None else background))
     described = describe(name, table, inputs, background, len(signs) == 1, 0)
-    return Reading(groups, [columns_note(table, {}), *told], [described] * bool(inputs.table))
+    order = (
+        "farthest from zero"
+        if inputs.pool_directions
+        else {1: "highest", -1: "lowest"}.get(signs.get("", 0))
+    )
+    ranked_by = f"{table.titles['score']!r}, " + (f"{order} first" if order else "from both ends")
+    notes = [columns_note(table, {}), *told]
+    return Reading(groups, notes, [described] * bool(inputs.table), [ranked_by])
 
 
 def _signs(table: Measurements, inputs: StudyInputs) -> tuple[dict[Direction, int], list[str]]:

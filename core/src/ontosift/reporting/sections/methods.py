@@ -82,7 +82,8 @@ def describe_methods(run: ReportedRun) -> tuple[str, list[Citation]]:
     if ranked:
         sentences += dict.fromkeys(_ranking(job, record) for job in record.jobs)
     if ranked != record.methods.keys():
-        sentences += dict.fromkeys(_table(job.table) for job in record.jobs if job.table)
+        tables = (each for job in record.jobs if job.table for each in job.tables or [job.table])
+        sentences += dict.fromkeys(_table(each) for each in tables if each.padj_column)
         sentences.append(_lists(record))
     sentences.append(_terms(record, run.namespaces))
     for label, method in record.methods.items():
@@ -141,19 +142,28 @@ def _table(table: TableReading) -> str:
     rule = f"an adjusted p-value under {table.padj_cutoff:g}"
     if table.lfc_cutoff:
         rule += f" and an absolute log2 fold change of at least {table.lfc_cutoff:g}"
-    sides = "" if table.pool_directions else ", with those that went up and down kept apart"
+    if table.top_genes:
+        rule += f" (the best {table.top_genes:,} of a list at most)"
+    sides = (
+        ""
+        if table.pool_directions or not table.lfc_column
+        else ", with those that went up and down kept apart"
+    )
     tested = "; the tested genes were the background" * (table.background == "tested genes")
     return f"Genes with {rule} were selected{sides}{tested}."
 
 
 def _ranking(job: JobRecord, record: RunRecord) -> str:
     genes = _span([background.genes for background in record.backgrounds])
-    if table := job.table:
-        sign = f", signed by {table.lfc_column}" if table.lfc_column else ""
+    if (table := job.table) and not job.ranked_by:
+        sign = f", signed by {table.lfc_column!r}" if table.lfc_column else ""
         column = table.p_column or table.padj_column
-        return f"The {genes} tested genes were ranked by their p-value ({column}){sign}."
-    source = f" in {job.inputs['scores']['file']}" if "scores" in job.inputs else ""
-    return f"The {genes} genes were ranked by their scores{source}."
+        return f"The {genes} tested genes were ranked by the logarithm of {column!r}{sign}."
+    files = [
+        file["file"] for role, file in job.inputs.items() if role.startswith(("scores", "table"))
+    ]
+    source = f" of {listed(files)}" if files else ""
+    return f"The {genes} genes{source} were ranked by {listed(job.ranked_by) or 'their scores'}."
 
 
 def _lists(record: RunRecord) -> str:
