@@ -56,3 +56,9 @@ class Annotations:
     def add_gene(self, gene: str) -> None:
         """Know a gene that may have no row, so that it is `unannotated` and not `unknown`."""
         self.genes.code_of[gene]
+
+
+def check_row_count(count: int, path: StrPath) -> None:
+    """For the files whose rows are all kept in memory as they are."""
+    if count > limits.TABLE_LINES:
+        raise DataError(f"{path}: the file is over the limit of {limits.TABLE_LINES:,} rows")

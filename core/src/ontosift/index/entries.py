@@ -20,10 +20,10 @@ _LOCUS_TAG = re.compile(
     r"|(Os\d\dg\d{7}|b\d{4}|[A-Z][A-Z\d]{2,11}_(?:RS)?\d{4,}))(?=\||$)"
 )
 # A GAF has words. A GPI 2.0 has ids, of which those of the Sequence Ontology are RNAs and their
-# genes, except for a gene, a protein-coding gene, its mRNA and pseudogenes.
+# genes, except for these: genes, pseudogenes, transposons, gene segments and mere regions.
 _COMPLEX = re.compile(r"(?i).*complex|GO:\d+")
 _PROTEIN = re.compile(r"(?i)protein.*|mRNA|PR:\d+|SO:0001217|SO:0000234")
-_RNA = re.compile(r"(?i).*RNA.*|ribozyme|SO:(?!0000704|0000336|0000111)\d+")
+_RNA = re.compile(r"(?i).*RNA.*|ribozyme|SO:(?!0000704|0000336|0000110|0000111|0001411|3000000)\d+")
 
 
 class Entry(NamedTuple):

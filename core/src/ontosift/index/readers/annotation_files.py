@@ -70,7 +70,7 @@ class AnnotationReader:
         if kind == "GPI":
             self.id_maps.append(from_gpi(lines, path))
         elif kind in ("GFF3", "GTF"):
-            self._read_features(list(read_features(map(itemgetter(1), lines), kind)), kind, path)
+            self._read_features(read_features(map(itemgetter(1), lines), kind, path), kind, path)
         elif kind in ("GPAD", "TAIR"):
             self._add(
                 (gpad_rows if kind == "GPAD" else tair_rows)(lines, path), kind, path, release

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from ontosift.base import limits
+from ontosift.files.opening import StrPath
+from ontosift.index.annotations import check_row_count
 
 _GTF_ATTRIBUTE = re.compile(r'\b(\w+) "([^"]*)"')
 _GFF3_ATTRIBUTE = re.compile(r"([^\s;=]+)=([^;]*)")
@@ -31,10 +33,13 @@ def feature_format(cells: Sequence[str]) -> str | None:
     return "GTF" if 'gene_id "' in cells[8] else "GFF3" if "=" in cells[8] else None
 
 
-def read_features(lines: Iterable[str], file_format: str) -> Iterator[Feature]:
+def read_features(lines: Iterable[str], file_format: str, path: StrPath) -> list[Feature]:
     rows = (line.split("\t") for line in takewhile(lambda line: line != "##FASTA", lines))
     wanted = (cells for cells in rows if len(cells) >= 9 and not cells[0].startswith("#"))
-    return _from_gtf(wanted) if file_format == "GTF" else _from_gff3(wanted)
+    features = _from_gtf(wanted) if file_format == "GTF" else _from_gff3(wanted, path)
+    found = list(islice(features, limits.TABLE_LINES + 1))
+    check_row_count(len(found), path)
+    return found
 
 
 def _from_gtf(rows: Iterable[list[str]]) -> Iterator[Feature]:
@@ -57,7 +62,7 @@ def _from_gtf(rows: Iterable[list[str]]) -> Iterator[Feature]:
             )
 
 
-def _from_gff3(rows: Iterable[list[str]]) -> Iterator[Feature]:
+def _from_gff3(rows: Iterable[list[str]], path: StrPath) -> Iterator[Feature]:
     """A feature's gene is the top of its chain of parents, which may come later in the file."""
     features: dict[str, tuple[dict[str, str], str]] = {}
     for cells in rows:
@@ -66,6 +71,7 @@ def _from_gff3(rows: Iterable[list[str]]) -> Iterator[Feature]:
             if cells[2] == "protein_match":  # InterProScan's features lie on the protein
                 values["Parent"] = cells[0]
             features.setdefault(values.get("ID") or cells[8], (values, cells[8]))
+            check_row_count(len(features), path)
     for values, attributes in features.values():
         top, id_ = values, values.get("ID", "")
         for _ in range(limits.DEPTH):

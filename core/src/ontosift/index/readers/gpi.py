@@ -1,13 +1,14 @@
 """GPI 1.1 to 2.0: the entries that a GPAD or GAF annotates, their other ids and their parents."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ontosift.base.errors import DataError
 from ontosift.files.columns import plain
 from ontosift.files.opening import StrPath
 from ontosift.files.tables import cell_at
+from ontosift.index.annotations import check_row_count
 from ontosift.index.entries import Entry, accession_of, name_genes
 
 _TAXON = re.compile(r"(?i)(ncbi)?taxon:(\d+)")
@@ -24,8 +25,10 @@ def is_gpi(cells: Sequence[str]) -> bool:
     return any(_TAXON.fullmatch(cell.strip('" ')) for cell in cells[5:7])
 
 
-def read_gpi(lines: Iterable[tuple[int, str]], path: StrPath) -> Iterator[GpiEntry]:
+def read_gpi(lines: Iterable[tuple[int, str]], path: StrPath) -> list[GpiEntry]:
+    entries = []
     for number, line in lines:
+        check_row_count(number, path)
         cells = [cell.strip(' "') for cell in line.split("\t")]
         if not any(cells) or cells[0].startswith("!"):
             continue
@@ -40,7 +43,9 @@ def read_gpi(lines: Iterable[tuple[int, str]], path: StrPath) -> Iterator[GpiEnt
         links = [cell_at(cells, column) for column in ((7, 6) if is_2 else (6,))]
         parents = [local_id(link) for link in links if link and "|" not in link]
         parent = next((each for each in parents if each != entry.id), "")
-        yield GpiEntry(entry, other_ids(cell_at(cells, 9 if is_2 else 7).split("|")), parent)
+        xrefs = other_ids(cell_at(cells, 9 if is_2 else 7).split("|"))
+        entries.append(GpiEntry(entry, xrefs, parent))
+    return entries
 
 
 def genes_of_entries(entries: Sequence[GpiEntry]) -> list[str]:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from itertools import chain, compress, permutations, repeat
 from operator import not_
 
-from ontosift.base import limits
 from ontosift.base.errors import DataError
 from ontosift.files.columns import GENE_TITLES, counts_rows, sample, titled
 from ontosift.files.grid import Grid
@@ -20,6 +19,7 @@ from ontosift.files.tables import (
     text_table,
     workbook_table,
 )
+from ontosift.index.annotations import check_row_count
 from ontosift.index.entries import Entry
 from ontosift.index.matching import without_version
 from ontosift.index.readers.genome_features import Feature, feature_format, read_features
@@ -76,8 +76,7 @@ class IdMap:
     entries: dict[str, Entry] = field(default_factory=dict)  # of a GPI, by id
 
     def add(self, ids: Sequence[str], synonyms: Sequence[str]) -> None:
-        if self.row_count == limits.TABLE_LINES:
-            raise DataError(f"{self.path}: it is over the limit of {limits.TABLE_LINES:,} rows")
+        check_row_count(self.row_count + 1, self.path)
         self.ids.add(ids, repeat(self.row_count))
         self.synonyms.add(synonyms, repeat(self.row_count))
         self.row_count += 1
@@ -96,7 +95,7 @@ def read_id_map(path: StrPath, taxa: Collection[str] = ()) -> IdMap:
             if is_gpi(cells):
                 id_map = from_gpi(enumerate(lines, 1), path)
             elif kind := feature_format(cells):
-                id_map = from_features(read_features(lines, kind), kind, path)
+                id_map = from_features(read_features(lines, kind, path), kind, path)
             elif _is_gene_info(opening, cells):
                 id_map = _from_gene_info(lines, taxa, path)
             else:
@@ -111,7 +110,7 @@ def read_id_map(path: StrPath, taxa: Collection[str] = ()) -> IdMap:
 
 
 def from_gpi(lines: Iterable[tuple[int, str]], path: StrPath) -> IdMap:
-    id_map, entries = IdMap("GPI", path), list(read_gpi(lines, path))
+    id_map, entries = IdMap("GPI", path), read_gpi(lines, path)
     for (entry, xrefs, parent), gene in zip(entries, genes_of_entries(entries), strict=True):
         id_map.entries[entry.id] = entry
         if not entry.is_complex:
