@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from small_files import gaf, gaf_row, obo
@@ -21,6 +22,30 @@ def blocks(page, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", page.read_text())
 
 
+def write_tables(folder, p):
+    """DESeq2's and Seurat's tables, with the example's p-values and made-up changes."""
+    rng = np.random.default_rng(0)
+    fold = rng.normal(0, 2, len(p))
+    table = pd.DataFrame(
+        {
+            "baseMean": rng.lognormal(5, 2, len(p)),
+            "log2FoldChange": fold,
+            "stat": np.sign(fold) * np.sqrt(-2 * np.log(p)),
+            "pvalue": p,
+            "padj": np.minimum(1, p * len(p) / p.rank()),
+        }
+    ).rename_axis("gene")
+    table.to_csv(folder / "deseq2.csv")
+    ensembl = pd.Series([f"ENSG{number:011d}" for number in range(len(p))], table.index)
+    ensembl.rename("ensembl").to_csv(folder / "ensembl.tsv", sep="\t")
+    for name, rows in {"day1": slice(None), "day7": slice(None, None, 2)}.items():
+        table.set_axis(ensembl.to_numpy())[rows].to_csv(folder / f"{name}.csv")
+    titles = {"pvalue": "p_val", "log2FoldChange": "avg_log2FC", "padj": "p_val_adj"}
+    markers = table.query("padj < 0.01 and log2FoldChange > 0.25")[list(titles)]
+    markers = markers.rename(columns=titles).assign(cluster=np.arange(len(markers)) % 3)
+    markers.to_csv(folder / "markers.csv")
+
+
 @pytest.fixture
 def readers_files(tmp_path, example):
     """The files that the pages speak of."""
@@ -30,13 +55,8 @@ def readers_files(tmp_path, example):
     study = example.study.read_text().split()
     lists = [[f"cluster{i}", "", *study[i::3]] for i in range(3)]
     (tmp_path / "clusters.gmt").write_text("".join("\t".join(cells) + "\n" for cells in lists))
-    scores = [line.split("\t") for line in example.scores.read_text().splitlines()[1:]]
-    folds = np.random.default_rng(0).normal(0, 2, len(scores))
-    rows = [
-        f"{gene},{fold:.3f},{p},{min(1, float(p) * len(scores) / rank)}\n"
-        for rank, ((gene, p), fold) in enumerate(zip(scores, folds, strict=True), 1)
-    ]
-    (tmp_path / "deseq2.csv").write_text("gene,log2FoldChange,pvalue,padj\n" + "".join(rows))
+    (tmp_path / "hallmark.gmt").write_text((tmp_path / "clusters.gmt").read_text())
+    write_tables(tmp_path, pd.read_csv(example.scores, sep="\t", index_col=0).iloc[:, 0])
     (tmp_path / "go.obo").write_text(obo())
     annotations = gaf(*(gaf_row(gene, 1 + i % 9) for i, gene in enumerate(study)))
     (tmp_path / "goa_human.gaf.gz").write_bytes(gzip.compress(annotations.encode()))
