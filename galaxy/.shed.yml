@@ -3,7 +3,7 @@ name: ontosift
 description: Short, non-redundant Gene Ontology enrichment
 long_description: |
   Finds the few Gene Ontology terms that explain a gene list or a differential expression table,
-  with methods that take the overlap of terms into account: MGSA, GenGO, elim, weight and more.
+  with methods that take the overlap of terms into account: sift, MGSA, GenGO, elim, weight and more.
   It also simulates gene lists with known terms, to compare methods.
 categories:
   - Ontology Manipulation
@@ -12,6 +12,8 @@ type: unrestricted
 exclude:
   - targets.mk
   - workflows
+  - ontosift_fetch.xml
+  - data_manager_conf.xml
 auto_tool_repositories:
   name_template: "{{ tool_id }}"
   description_template: "{{ tool_name }}, of the ontosift suite"

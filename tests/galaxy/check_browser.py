@@ -12,6 +12,15 @@ from platforms.galaxy_client import PASSWORD, History
 
 GALAXY = Path(__file__).parents[2] / "galaxy"
 PATIENCE = 120_000  # ms
+TEXT_IN_VIEW = """element => {
+    const text = element.querySelector('.value').firstChild;
+    const range = document.createRange(), bottom = element.getBoundingClientRect().bottom;
+    return [...text.data].filter((letter, place) => {
+        range.setStart(text, place);
+        range.setEnd(text, place + 1);
+        return range.getBoundingClientRect().bottom <= bottom + 4;
+    }).join('');
+}"""
 expect.set_options(timeout=PATIENCE)
 
 
@@ -69,10 +78,6 @@ def import_and_open(page, user, name):
     choose(page, "Annotations", "toy.gaf")
 
 
-def history_item(page, name):
-    return page.locator("#current-history-panel .content-item", has_text=name).first
-
-
 def test_the_expression_workflow_runs_from_its_form_and_shows_its_findings(page, user):
     import_and_open(page, user, "expression_to_report")
     choose(page, "Differential expression table", "limma.tabular")
@@ -86,7 +91,7 @@ def test_the_expression_workflow_runs_from_its_form_and_shows_its_findings(page,
     newest.locator(".display-btn").click()
     row = page.locator("#center tr", has_text="DNA replication").first
     expect(row).to_be_in_viewport()
-    assert row.bounding_box()["height"] < 150
+    assert row.bounding_box()["height"] < 80
 
 
 def test_the_comparison_workflow_runs_from_its_form(page, user):
@@ -119,4 +124,6 @@ def test_the_history_item_of_another_species_shows_the_cause_and_the_remedy(page
     failed.locator(".content-title").click()
     shown = failed.locator(".info")
     expect(shown).to_contain_text("YAL000W")
-    expect(shown).to_contain_text('check the species, or give "Gene id map"')
+    in_view = shown.evaluate(TEXT_IN_VIEW)
+    assert 'ids of the study are in the index; check the species, or give "Gene id map"' in in_view
+    assert len(in_view) < len(shown.text_content()) - 50, "the rest is out of view"

@@ -1,7 +1,9 @@
 """The analysis mode, run by Nextflow."""
 
 import json
+import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -179,6 +181,35 @@ def test_a_sample_that_fails_is_named_and_leaves_no_merged_table(tmp_path, input
     assert run.code == 1
     assert "Sample 'wrong species': only 0 of the 30 ids" in run.output
     assert not (run.results / "results.tsv").exists()
+
+
+def test_sets_covariates_and_rankings_give_the_rows_of_the_command_line(tmp_path):
+    shutil.copytree(ROOT / "galaxy" / "test-data", "inputs")
+    data = Path("inputs").resolve()
+    shared = ["--index", data / "index.npz", "--sets", data / "clusters.gmt"]
+
+    def check(method, *samples, skip_report=True):
+        sheet = write_sheet(data / "sheet.csv", samples)
+        options = [*shared, "--method", method]
+        run = nextflow(tmp_path / method, "--input", sheet, *options, "--skip_report", skip_report)
+        assert run.processes()[:3] == ["ADDSETS", "BATCH", "MERGE"]
+        rows = [rows_from_command_line(data, row, options) for row in samples]
+        assert merged(run) == b"".join(rows)
+        assert all(b"\tsets\tdividing\t" in each and b"DNA replication" in each for each in rows)
+        return run
+
+    run = check(
+        "sift",
+        {"sample": "a", "table": "limma.tabular", "covariates": "lengths.tabular"},
+        {"sample": "b", "table": "limma.tabular", "covariates": "none", "top_genes": "20"},
+        skip_report=False,
+    )
+    assert "dividing" in (run.results / "report.html").read_text()
+    check(
+        "gsea",
+        {"sample": "a", "table": "limma.tabular", "score_column": "t"},
+        {"sample": "b", "scores": "scores.tabular"},
+    )
 
 
 def test_differentialabundance_gives_a_sample_for_each_contrast(tmp_path):

@@ -11,6 +11,7 @@ from nextflow.pipeline_runs import (
     HERE,
     OLDEST,
     PIPELINE,
+    ROOT,
     STRICT,
     config_for_preview,
     nextflow,
@@ -61,6 +62,24 @@ def test_help_lists_the_methods_options(tmp_path):
     run = nextflow(tmp_path, "--help")
     assert run.code == 0, run.output
     assert "--elim_cutoff" in run.output
+
+
+def test_the_enrich_module_takes_several_files(tmp_path):
+    data = ROOT / "galaxy" / "test-data"
+    files = [data / f"{name}.tabular" for name in ("deseq2", "limma", "lengths")]
+    (tmp_path / "main.nf").write_text(f"""
+        include {{ ONTOSIFT_ENRICH }} from '{PIPELINE}/modules/ontosift/enrich'
+        workflow {{
+            def paths = {list(map(str, files))}.collect {{ path -> file(path) }}
+            def study = [[id: 'x'], ['table', 'table', 'covariates'], paths, []]
+            ONTOSIFT_ENRICH(study, [[id: 'toy'], file('{data}/index.npz')], [], [])
+        }}
+    """)
+    run = nextflow(tmp_path, script="main.nf", env=OLDEST)
+    assert run.code == 0, run.output
+    [table] = tmp_path.glob("work/*/*/x.tsv")
+    assert {row["study"] for row in read_table(table)} >= {"x.deseq2.up", "x.limma.down"}
+    assert "lengths.tabular" in table.with_name("x.tsv.run.json").read_text()
 
 
 def test_another_pipeline_can_include_copies_of_the_modules(tmp_path):

@@ -137,7 +137,7 @@ def rows_from_command_line(folder, sample, options):
     output = folder / "alone.tsv"
     command_line(
         "enrich",
-        f"--index={DATA.human_index}",
+        *([] if "--index" in options else [f"--index={DATA.human_index}"]),
         *([] if "lists" in sample else [f"--name={sample['sample']}"]),
         *flags,
         *options,

@@ -10,26 +10,23 @@ log = logging.getLogger("ontosift")
 
 
 def test_galaxy_gets_the_gravest_first(capsys):
-    for platform, order in (("shell", "abcd"), ("galaxy", "dbac")):
+    for platform, order in (("shell", "abcd"), ("galaxy", "ddbac")):
         with messages_on_stderr(platform):
             log.info("a"), log.warning("b"), log.info("c"), log.error("d")
         assert "".join(line[-1] for line in capsys.readouterr().err.splitlines()) == order
 
 
-def test_a_long_error_keeps_its_start_and_its_remedy_in_view(capsys):
-    message = "the ids are unknown: " + "ENSG00000187608, " * 20 + "and others; give a map"
+def test_an_error_starts_with_its_cause_and_its_remedy(capsys):
+    message = "inputs/a b.txt, line 3: the ids are unknown: " + "ENSG187608, " * 20 + "; give a map"
     with messages_on_stderr("galaxy"):
         log.error(message)
-    shown = capsys.readouterr().err
-    assert "the ids are unknown" in shown[:255]
-    assert "; give a map\n" in shown[:255]
-    assert message in shown
+    lines = capsys.readouterr().err.splitlines()
+    assert lines == ["the ids are unknown; give a map", f"ontosift: error: {message}"]
 
 
 def test_an_error_names_the_forms_field(cli, monkeypatch):
     monkeypatch.setenv("ONTOSIFT_PLATFORM", "galaxy")
     genes = ["--genes", DATA / "other_species.txt", "--background", "all"]
     done = cli("enrich", "--index", DATA / "index.npz", *genes)
-    assert done.err.startswith("ontosift: error: ")
-    assert '"Gene id map"' in done.err[:255]
+    assert 'are in the index; check the species, or give "Gene id map"' in done.err[:110]
     assert "--" not in done.err

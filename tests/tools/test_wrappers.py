@@ -24,6 +24,28 @@ def test_the_galaxy_form_lists_the_installed_methods(cli):
     )
 
 
+@pytest.mark.parametrize("file", sorted(GALAXY.glob("workflows/*.gxwf.yml")), ids=lambda f: f.name)
+def test_a_workflow_has_a_value_for_each_generated_field(cli, file):
+    assert cli("generate", "workflow", file, "--check").code == 0, "run: make generate"
+    Path("stale").write_text(file.read_text().replace('"min_size": "5", ', ""))
+    assert cli("generate", "workflow", "stale", "--check").code == 1
+
+
+def test_the_form_keeps_the_paths_that_saved_workflows_use():
+    macros = ElementTree.parse(GALAXY / "methods.xml")
+    kept = {
+        "cutoff": "padj-cutoff lfc-cutoff pool-directions",
+        "table": "gene-column padj-column lfc-column cluster-column sheet",
+        "genes": "gene-column sheet",
+        "scores": "gene-column score-column sheet",
+        "enrich": "id-map name alpha correction min-size max-size subset keep-unannotated seed",
+        "prepare": "annotation-gene-column annotation-term-column",
+    }
+    for group, names in kept.items():
+        fields = {each.get("argument") for each in macros.find(f"*[@name='{group}_fields']")}
+        assert {f"--{name}" for name in names.split()} <= fields
+
+
 def test_a_stale_form_fails_the_check_and_is_rewritten(cli):
     current = (GALAXY / "methods.xml").read_text()
     Path("methods.xml").write_text(current.replace("--elim-cutoff", "--elim-limit"))

@@ -1,15 +1,12 @@
 """Messages on stderr: as they come, or for Galaxy with what matters first."""
 
 import logging
-import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import click
 
-# Of stderr, a Galaxy history item keeps 255 characters.
-_ROOM_IN_HISTORY = 240
-_SHORTEST_CAUSE = 80
+_INPUTS = "inputs/"  # where the Galaxy tools link their datasets
 
 
 class _AsTheyCome(logging.Handler):
@@ -22,6 +19,8 @@ class _AsTheyCome(logging.Handler):
 
 
 class _GravestFirst(_AsTheyCome):
+    """A history item keeps 255 characters of stderr, and shows about 110 without scrolling."""
+
     def __init__(self) -> None:
         super().__init__()
         self._held: list[logging.LogRecord] = []
@@ -31,19 +30,18 @@ class _GravestFirst(_AsTheyCome):
 
     def close(self) -> None:
         held, self._held = sorted(self._held, key=lambda record: -record.levelno), []
-        for place, record in enumerate(held):
-            text, is_grave = self.format(record), record.levelno >= logging.WARNING
-            click.echo(_with_remedy_in_view(text) if is_grave and not place else text, err=True)
+        if held and held[0].levelno == logging.ERROR:
+            click.echo(_headline(held[0].getMessage()), err=True)
+        for record in held:
+            super().emit(record)
         super().close()
 
 
-def _with_remedy_in_view(message: str) -> str:
-    """A message ends in its remedy, after a semicolon. Make room for that in the cause."""
-    cause, _, remedy = message.rpartition("; ")
-    if len(message) <= _ROOM_IN_HISTORY or not cause:
-        return message
-    room = max(_ROOM_IN_HISTORY - len(remedy), _SHORTEST_CAUSE)
-    return f"{textwrap.shorten(cause, room, placeholder=' ...')}; {remedy}\nIn full: {message}"
+def _headline(message: str) -> str:
+    """Of a message that reads `FILE: CAUSE: DETAILS; REMEDY`, the cause and the remedy."""
+    problem, *remedy = message.rsplit("; ", 1)
+    parts = [part for part in problem.split(": ") if not part.startswith(_INPUTS)]
+    return "; ".join([*parts[:1], *remedy])
 
 
 @contextmanager
