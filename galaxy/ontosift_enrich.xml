@@ -262,7 +262,7 @@ ontosift enrich $arguments
             </section>
             <output name="results" ftype="tabular">
                 <assert_contents>
-                    <expand macro="has_finding" study="it's &quot;mine&quot;; \$\(id\)" method="elim" term="DNA replication"/>
+                    <expand macro="has_finding" study="&quot;it's &quot;&quot;mine&quot;&quot;; \$\(id\)&quot;" method="elim" term="DNA replication"/>
                     <expand macro="has_finding" study="[^\t]+" method="elim:cutoff=bonferroni" term="DNA replication"/>
                     <not_has_text text="kinase activity"/>
                 </assert_contents>

@@ -1,5 +1,6 @@
 """What planemo cannot check. `make test-galaxy` runs these, on the server that it starts."""
 
+import csv
 import json
 import os
 import re
@@ -95,7 +96,7 @@ def test_enrich_gives_the_bytes_of_the_command_line(history, table_job, shell):
     assert history.download(table_job["outputs"]["findings"]) == read("short")
     figures = history.elements(table_job["output_collections"]["figures"])
     assert {f"{name}.pdf": history.download(each) for name, each in figures.items()} == {
-        file.name: file.read_bytes() for file in Path("figures").iterdir()
+        file.name: file.read_bytes() for file in Path("figures").glob("*.pdf")
     }
 
 
@@ -168,10 +169,10 @@ def test_an_awkward_name_stays_text_alone_and_in_a_collection(history, uploads, 
             gene_list | {"input|dataset": {"batch": True, "values": [collection]}},
         ),
     ]
-    tables = [history.download(job["outputs"]["results"]).decode() for job in jobs]
-    names = [AWKWARD, "second'; $(exit 3)", "a_.._b"]
-    assert [table.splitlines()[1].split("\t")[0] for table in tables] == names
-    assert len({t.replace(f"\n{n}\t", "\n") for t, n in zip(tables, names, strict=True)}) == 1
+    texts = [history.download(job["outputs"]["results"]).decode() for job in jobs]
+    tables = [list(csv.reader(text.splitlines(), delimiter="\t")) for text in texts]
+    assert [table[1][0] for table in tables] == [AWKWARD, "second'; $(exit 3)", "a_.._b"]
+    assert len({str([row[1:] for row in table]) for table in tables}) == 1
 
 
 def test_a_job_in_apptainer_gives_the_bytes_of_the_command_line(history, index, uploads, shell):

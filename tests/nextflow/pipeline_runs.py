@@ -79,7 +79,7 @@ def with_tools(command):
 
 def read_table(path):
     with path.open(encoding="utf-8") as stream:
-        return list(csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE))
+        return list(csv.DictReader(stream, delimiter="\t"))
 
 
 def command_line(*args):
