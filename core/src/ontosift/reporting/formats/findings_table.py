@@ -21,7 +21,7 @@ class FindingLine(NamedTuple):
     namespace: str
     term: str
     related_terms: int
-    top_symbols: str
+    top_symbols: str  # without spaces, at which Galaxy's viewer would wrap them
 
 
 def finding_lines(run: ReportedRun) -> Iterator[FindingLine]:
@@ -42,7 +42,7 @@ def finding_lines(run: ReportedRun) -> Iterator[FindingLine]:
                     term=row.term,
                     related_terms=len(finding.related),
                     top_symbols=first_of(
-                        [gene.symbol for gene in answer.genes_of([row])], _NAMED_GENES
+                        [gene.symbol for gene in answer.genes_of([row])], _NAMED_GENES, ","
                     ),
                 )
 
