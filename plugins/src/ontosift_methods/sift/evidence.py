@@ -24,12 +24,13 @@ class Model:
         starts = np.arange(_TOP_LEVEL + 1)[:, None]
         # A term's gain at a rise is the sum of its genes' values times the rise, less these costs.
         self.costs: Floats = response.log_total[starts + RISES] - response.log_total[starts]
+        self.sums = universe.sum_by_term(values, values.nonzero()[0])
         if covariates:
             self.gains = self.gains_of(universe.term_genes, np.arange(universe.term_count))
         else:
-            sums = universe.sum_by_term(values, values.nonzero()[0])
-            self.gains = np.outer(STEP * RISES, sums)
+            self.gains = np.outer(STEP * RISES, self.sums)
             self.gains -= np.outer(self.costs[-LOWEST], universe.term_sizes)
+        self.evidence = evidence_from(self.gains)
 
     def gains_of(self, genes: Rows, terms: Ints) -> Floats:
         """The log likelihood ratio of each rise (rows) in the genes of each term (columns)."""

@@ -1,4 +1,4 @@
-"""sift: take the best-supported specific term, discount its genes, and look again."""
+"""The views that sift takes of a study, and the evidence that a finding needs."""
 
 import math
 
@@ -6,79 +6,67 @@ import numpy as np
 from numpy.random import Generator
 
 from ontosift import Rows, Scores, Study
-from ontosift_methods.arrays import Floats, Ints, Mask
+from ontosift_methods.arrays import Floats
 from ontosift_methods.bias import rank_shares
-from ontosift_methods.sift.evidence import Fit, Model, evidence_from
+from ontosift_methods.sift.evidence import Model
+from ontosift_methods.sift.search import find
 
-_HEAD = 0.02  # a gene this far down a ranking counts half as much as the first
-_SLACK = 3.0
-_STILL_NEW = 4.0
-_SHARE_TAKEN = 0.7
+_LEADING = 0.05  # of a ranking: the genes that a term's row lists
 
 
 class SiftScorer:
     def score(self, study: Study, rng: Generator) -> Scores:
-        universe, views, leading = study.universe, [], None
+        threshold = threshold_for(study.universe.term_count, study.alpha)
+        views, depth = [study.mask.astype(np.float64)], None
         if study.signed is not None:
-            depth = rank_shares(np.nan_to_num(-study.signed, nan=np.inf))
-            views.append(np.rint(255 / (1 + depth / _HEAD)) / 255)
-            leading = _genes_among(study, study.mask | (depth < 2 * _HEAD))
-        if study.has_list:
-            views.append(study.mask.astype(np.float64))
-        threshold = math.log(len(views) * universe.term_count / study.alpha) - _SLACK
+            depth = rank_shares(np.where(np.isnan(study.signed), np.inf, -study.signed))
+            views = _views_of_ranking(study, depth)
+        models = [Model(study.universe, values, study.covariates.values()) for values in views]
         findings: list[int] = []
-        evidence = np.full(universe.term_count, -np.inf)
-        for values in views:
-            model = Model(universe, values, study.covariates.values())
-            alone = evidence_from(model.gains)
-            np.maximum(evidence, alone, out=evidence)
-            # Genes move together, so a ranking has structure even where nothing has changed.
-            if study.size or not study.has_list:
-                findings += _sift(model, alone, threshold, findings)
+        # Genes move together, so a table's ranking has structure even where nothing has changed.
+        if study.size or not study.has_list:
+            for model in models:
+                findings += find(model, threshold, findings)
         return Scores(
-            evidence=evidence,
+            evidence=np.max([model.evidence for model in models], axis=0),
             groups=[[term] for term in findings],
-            genes=leading,
+            genes=None if depth is None else _genes_behind(study, depth, findings, threshold),
             diagnostics={"threshold": round(threshold, 2)},
         )
 
 
-def _sift(model: Model, evidence: Floats, threshold: float, earlier: list[int]) -> list[int]:
-    eligible = evidence >= threshold
-    if not eligible.any():
-        return []
-    eligible[earlier] = True
-    terms = eligible.nonzero()[0].astype(np.int32)
-    preference = _preference(model, terms, evidence.take(terms))
-    preference[terms.searchsorted(earlier)] = 0
-    fit, findings = Fit(model, terms), []
-    for term in earlier:
-        fit.take_out(term, _SHARE_TAKEN)
-    while True:
-        left = fit.evidence()
-        merit = left * preference * (left >= _STILL_NEW)
-        best = merit.argmax()
-        if merit[best] <= 0:
-            return findings
-        findings.append(int(terms[best]))
-        preference[best] = 0
-        fit.take_out(findings[-1], _SHARE_TAKEN)
+def threshold_for(term_count: int, alpha: float) -> float:
+    """The evidence that some term reaches in at most `alpha` of random studies.
+
+    Markov's inequality would give log(terms / alpha). The two constants are the measured slack.
+    """
+    return math.log((term_count + 10) / (25 * alpha))
 
 
-def _preference(model: Model, terms: Ints, evidence: Floats) -> Floats:
-    """How good a headline each term makes: one that curators use, of neither extreme size."""
-    universe = model.universe
-    size = universe.term_sizes.take(terms)
-    direct_size = universe.direct_genes.sizes().take(terms)
-    direct_evidence = evidence_from(model.gains_of(universe.direct_genes, terms))
-    used = ((direct_size + 1) / (size + 1)) ** 0.15
-    own = ((direct_evidence.clip(0) + 2) / (evidence.clip(0) + 2)) ** 0.4
-    preference: Floats = used * own * size / (size + 20) * 500 / (size + 500)
-    return preference
+def _views_of_ranking(study: Study, depth: Floats) -> list[Floats]:
+    """One for strong changes at the top; one for broad shifts, with a step at a table's cutoff."""
+
+    def halved_at(half: float) -> Floats:
+        return half / (half + depth)
+
+    top = 2 * halved_at(0.01) + halved_at(0.1)
+    broad = 3 * halved_at(0.2) + study.mask
+    return [_in_steps(top), _in_steps(broad)]
 
 
-def _genes_among(study: Study, leading: Mask) -> Rows:
-    """Each term's leading genes, best first."""
-    assert study.signed is not None
-    genes = leading.nonzero()[0]
-    return study.universe.genes_among(genes[np.argsort(-study.signed[genes], kind="stable")])
+def _in_steps(values: Floats) -> Floats:
+    """From 0 to 1, in few enough steps for `Response`."""
+    scaled: Floats = (values - values.min()) / (np.ptp(values) or 1)
+    return np.rint(255 * scaled) / 255
+
+
+def _genes_behind(study: Study, depth: Floats, findings: list[int], threshold: float) -> Rows:
+    """A term's study genes, best first; and its top-ranked genes, where it rests on the ranking."""
+    leading = (study.mask | (depth < _LEADING)).nonzero()[0]
+    genes = study.universe.genes_among(leading[np.argsort(depth[leading], kind="stable")])
+    if study.scores is not None:
+        return genes
+    by_ranking = np.zeros(study.universe.term_count, np.bool_)
+    by_ranking[findings] = study.log_p[findings] > -threshold
+    kept = study.mask.take(genes.items) | np.repeat(by_ranking, genes.sizes())
+    return Rows(np.append(0, kept.cumsum()).take(genes.start), genes.items[kept])
