@@ -72,6 +72,15 @@ def test_a_gmt_and_a_gmx_are_never_taken_for_each_other(members, description):
         assert pairs(ontosift.prepare(sets=write("sets", text(rows)))) == expected
 
 
+def test_python_takes_a_dict_or_a_data_frame():
+    frame = pd.DataFrame(PAIRS, columns=["gene", "pathway"])
+    for sets in (SETS, frame, frame.sample(frac=1, random_state=0).set_axis(["a", "b"], axis=1)):
+        assert pairs(ontosift.prepare(sets=sets)) == set(PAIRS)
+    for wrong in ({"setA": "g01"}, [GENES]):
+        with pytest.raises(UsageError, match="sets= takes files"):
+            ontosift.prepare(sets=wrong)
+
+
 def test_a_long_table_may_name_its_sets():
     rows = [[name, gene, f"the {name}"] for gene, name in PAIRS]
     assert ontosift.prepare(sets=write("t", text(rows))).ontology.names[0] == "the setA"

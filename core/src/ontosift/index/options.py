@@ -15,6 +15,7 @@ from ontosift.index.organisms import GENE_INFO_URL, ORGANISMS, REACTOME_URL
 if TYPE_CHECKING:
     from ontosift.files.opening import StrPath
     from ontosift.index.model import Index
+    from ontosift.index.readers.set_files import SetsInput
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,9 @@ class Sources(OptionGroup):
         help="A GAF, GPAD, gene2go or GFF3, or a table of genes and their term ids. "
         "Several files are merged.",
     )
-    sets: tuple[StrPath, ...] = input_file(
+    sets: tuple[SetsInput, ...] = input_file(
         many=True,
+        objects=True,
         label="Gene sets",
         help="Gene sets, as a GMT, a GMX, or a table of sets and genes. Each file "
         "is a namespace, named sets or, if there are several, after the file.",

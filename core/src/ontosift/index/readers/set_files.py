@@ -1,20 +1,23 @@
 """Files of gene sets: a set on each line (GMT), one in each column (GMX), or a long table."""
 
 import logging
+import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
 
 from ontosift.base import limits
-from ontosift.base.errors import DataError
+from ontosift.base.errors import DataError, UsageError
 from ontosift.base.naming import named
-from ontosift.files.columns import GENE_TITLES, counts_rows, sample, titled
+from ontosift.files.columns import GENE_TITLES, sample, titled
 from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
 from ontosift.files.tables import (
     Table,
     cell_at,
+    cell_text,
     column_number,
+    frame_table,
     is_workbook,
     text_table,
     workbook_table,
@@ -24,8 +27,13 @@ from ontosift.index.ontology import Term
 from ontosift.index.options import Sources
 from ontosift.index.readers.term_tables import refuse_results
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 log = logging.getLogger("ontosift")
 
+SetsInput: TypeAlias = "StrPath | Mapping[str, Iterable[str]] | pd.DataFrame"
+_IN_MEMORY = "python"  # stands for the name of a file
 _SET_ID = re.compile(r"[A-Za-z][A-Za-z-]*[:_]?\d{3,}")
 _NO_DESCRIPTION = re.compile(r"(?i)|na|-|.*://.*")
 _WORDS = re.compile(r" |^\D*[a-z]{5}\D*$")
@@ -46,7 +54,21 @@ class GeneSet(NamedTuple):
     genes: list[str]
 
 
-def read_collection(path: StrPath, sources: Sources) -> Collection:
+def read_collection(given: SetsInput, sources: Sources) -> Collection:
+    if isinstance(given, str | os.PathLike):
+        return _read_file(given, sources)
+    if hasattr(given, "columns"):
+        table = frame_table(cast("pd.DataFrame", given), _IN_MEMORY)
+        return as_collection(_IN_MEMORY, "long table", _from_long_table(table, 0, sources))
+    if not isinstance(given, Mapping) or not all(
+        isinstance(ids, Iterable) and not isinstance(ids, str) for ids in given.values()
+    ):
+        raise UsageError(f"{named('sets')} takes files, DataFrames, or dicts of lists of genes")
+    sets = [GeneSet(str(name), "", _genes(map(cell_text, ids))) for name, ids in given.items()]
+    return as_collection(_IN_MEMORY, "dict", sets)
+
+
+def _read_file(path: StrPath, sources: Sources) -> Collection:
     with open_bytes(path) as stream:
         if is_workbook(stream):
             table = workbook_table(stream, path, None, bool)
@@ -167,7 +189,8 @@ def _columns(table: Table, start: int, titles: list[str], sources: Sources) -> t
         column_number(table, titles, wanted, option) if (wanted := getattr(sources, option)) else -1
         for option in ("annotation_term_column", "annotation_gene_column")
     )
-    first = int(bool(titles) and not titles[0] and counts_rows(sample(table, start, 0)))
+    row_names = sample(table, start, 0) if titles and not titles[0] else []
+    first = int(bool(row_names) and len(titles) > 2 and "".join(row_names).isdecimal())
     pair = _set_and_gene(titles) or (first, first + 1)
     if max(set_at, gene_at) >= 0:
         unnamed = [column for column in pair if column not in (set_at, gene_at)]
