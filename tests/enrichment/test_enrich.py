@@ -176,6 +176,13 @@ def test_a_bad_request_gets_one_line_and_changes_nothing(toy, args, code, messag
     assert (sorted(Path().iterdir()), Path("out").read_text()) == (before, "older")
 
 
+@pytest.mark.parametrize("options", [["--permutations=50"], ["--brief", "--top=5"]])
+def test_an_option_without_effect_is_refused(toy, options):
+    done = toy("--genes", "genes.txt", *options)
+    assert done.code == 2
+    assert f"{options[-1].partition('=')[0]} has no effect" in done.err
+
+
 def test_there_is_no_silent_background(toy, cli):
     done = cli("enrich", "--index", "toy.npz", "--genes", "genes.txt")
     assert done.code == 2

@@ -1,7 +1,7 @@
 """A request: what the options of enrich ask for, checked before any file is read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from ontosift.base.errors import UsageError
@@ -28,9 +28,14 @@ class Request:
     @classmethod
     def pick(cls, options: Mapping[str, Any]) -> Self:
         inputs, run = StudyInputs.pick(options), RunOptions.pick(options)
-        implied: dict[str, Any] = {"top": "all"} if run.brief else {}
-        implied["statistic"] = choose_statistic(inputs, options.get("statistic"))
-        settings = Settings.pick({**options, **implied})
+        statistic = choose_statistic(inputs, options.get("statistic"))
+        settings = Settings.pick({**options, "statistic": statistic})
+        if settings.permutations != Settings.permutations and settings.correction != "permutation":
+            raise _no_effect("permutations", f"without {named('correction', 'permutation')}")
+        if run.brief:
+            if settings.top not in (Settings.top, "all"):
+                raise _no_effect("top", f"with {named('brief')}, which writes every term")
+            settings = replace(settings, top="all")
         methods = _methods(options.get("method"), settings)
         return cls(Sources.pick(options), inputs, settings, methods, run)
 
@@ -42,6 +47,10 @@ class Request:
     def files(self) -> dict[str, StrPath]:
         """The files to read, by their option's name."""
         return self.inputs.files() | self.settings.files() | self.sources.files()
+
+
+def _no_effect(option: str, when: str) -> UsageError:
+    return UsageError(f"{named(option)} has no effect {when}; leave it out")
 
 
 def _methods(choice: MethodChoice | FlaggedMethods, settings: Settings) -> dict[str, Method]:
