@@ -65,7 +65,7 @@ def goatools(data, study, population, *options):
     }
     for name, source in sources.items():
         Path(name).write_bytes(gzip.decompress((data / "data" / source).read_bytes()))
-    rows = INDEX.alias_rows()
+    rows = zip(INDEX.aliases, INDEX.alias_gene, INDEX.alias_kind, strict=True)
     accession = {INDEX.genes[gene]: id_ for id_, gene, kind in rows if kind == AliasKind.ACCESSION}
     for name, genes in {"study": study, "population": population}.items():
         Path(name).write_text("\n".join(accession[gene] for gene in genes if gene in accession))

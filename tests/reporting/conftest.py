@@ -69,7 +69,8 @@ def leukemia_results(human, example):
 def expression(human, example, genes_in):
     """A table by accession, with an antiviral response up and the ribosome down."""
     rng = np.random.default_rng(0)
-    pairs = [(human.genes[gene], alias) for alias, gene, kind in human.alias_rows() if kind == 1]
+    aliases = zip(human.aliases, human.alias_gene, human.alias_kind, strict=True)
+    pairs = [(human.genes[gene], alias) for alias, gene, kind in aliases if kind == 1]
     table = pd.DataFrame(pairs, columns=["symbol", "gene"]).drop_duplicates("symbol")
     up = table.symbol.isin(genes_in("type I interferon signaling pathway"))
     down = table.symbol.isin(genes_in("cotranslational protein targeting to membrane"))

@@ -1,6 +1,6 @@
 """The index: an ontology, its direct annotations and the genes' aliases."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from enum import IntEnum
 from functools import cached_property
@@ -70,10 +70,6 @@ class Index:
 
     def __repr__(self) -> str:
         return f"<Index of {len(self.genes):,} genes in {', '.join(self.namespaces)}>"
-
-    def alias_rows(self) -> Iterator[tuple[str, int, int]]:
-        """Each alias, with its gene and its kind."""
-        return zip(self.aliases, self.alias_gene.tolist(), self.alias_kind.tolist(), strict=True)
 
 
 class Aliases(NamedTuple):

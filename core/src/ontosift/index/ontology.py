@@ -60,9 +60,6 @@ class Ontology:
         terms = np.flatnonzero(self.namespace_of == self.namespaces.index(namespace))
         return {self.ids[term]: term for term in terms.tolist()}
 
-    def is_flat(self, namespace: str) -> bool:
-        return self.namespaces.index(namespace) not in self.namespace_of[self.edge_child]
-
     @cached_property
     def roots(self) -> Mask:
         """Terms with children and no parent. Flat gene sets have none."""
