@@ -9,22 +9,21 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 import ontosift
-from ontosift.reporting.report import report
 
 data = ontosift.example_data()
 results = ontosift.enrich(
-    data.human_index, data.study, background=data.background, namespace="BP,CC", name="leukemia"
+    data.human_index, data.study, background=data.background, namespace="BP", name="leukemia"
 )
 with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
     file = Path(scratch, "report.html")
-    report(results, data.human_index).save(file)
+    ontosift.report(results, data.human_index).save(file)
     browser = playwright.chromium.launch(
         executable_path=shutil.which("chromium"), args=["--disable-lcd-text"]
     )
-    page = browser.new_page(viewport={"width": 1100, "height": 800})
+    page = browser.new_page(viewport={"width": 1240, "height": 800})
     page.goto(file.as_uri())
-    last = page.locator("#dotplot").bounding_box()
-    area = {"x": 0, "y": 0, "width": 1100, "height": last["y"] + last["height"] + 14}
+    last = page.locator("#figures").bounding_box()
+    area = {"x": 0, "y": 0, "width": 1240, "height": last["y"] + last["height"] + 14}
     picture = Image.open(io.BytesIO(page.screenshot(full_page=True, clip=area)))
 small = picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3)
 small.save(Path(__file__).parents[1] / "docs" / "images" / "report.png", optimize=True)

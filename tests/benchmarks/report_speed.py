@@ -1,7 +1,8 @@
-"""Print the time to make a report and its size, and the time to open that of 200 lists."""
+"""Print what a report adds to a run, and the memory and the page of 600 lists."""
 
 import os
 import random
+import resource
 import shutil
 import statistics
 import subprocess
@@ -31,18 +32,30 @@ def megabytes(name):
     return Path(name).stat().st_size / 1e6
 
 
-def one_list():
-    seconds("enrich", "--genes", DATA.study, "--background", DATA.background, "-o", "one.tsv")
-    made = seconds("report", "--results", "one.tsv", "-o", "one.html", repeats=5)
-    print(f"One list, three namespaces: made in {made:.2f} s, {megabytes('one.html'):.2f} MB")
+def one_table():
+    rng, study = random.Random(0), set(DATA.study.read_text().split())
+    rows = [line.split("\t") for line in DATA.scores.read_text().splitlines()[1:]]
+    lines = [
+        f"{gene},{rng.lognormvariate(5, 2):.1f},{rng.choice((-1, 2))},{p},{0.01 if gene in study else 0.5}\n"
+        for gene, p in rows
+    ]
+    Path("table.csv").write_text("gene,baseMean,log2FoldChange,pvalue,padj\n" + "".join(lines))
+    run = "enrich", "--table", "table.csv", "-o", "one.tsv"
+    added = seconds(*run, "--report", "one.html", repeats=5) - seconds(*run, repeats=5)
+    print(
+        f"One table, three namespaces: its report adds {added:.2f} s, {megabytes('one.html'):.2f} MB"
+    )
 
 
 def many_lists():
     rng, study = random.Random(0), DATA.study.read_text().split()
-    lists = ["\t".join([f"list{n}", "", *rng.sample(study, 300)]) + "\n" for n in range(200)]
+    lists = ["\t".join([f"list{n}", "", *rng.sample(study, 300)]) + "\n" for n in range(600)]
     Path("lists.gmt").write_text("".join(lists))
-    seconds("enrich", "--lists", "lists.gmt", "--background", "all", "--method", "elim", "-o", "r")
+    seconds(
+        "enrich", "--lists", "lists.gmt", "--background", "all", "-o", "r", "--report", "many.html"
+    )
     made = seconds("report", "--results", "r", "-o", "many.html")
+    memory = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         start = time.perf_counter()
@@ -50,11 +63,13 @@ def many_lists():
         page.wait_for_selector("#terms td")
         opened = time.perf_counter() - start
     size = megabytes("many.html")
-    print(f"200 lists: made in {made:.2f} s, {size:.2f} MB, opens in {opened:.2f} s")
+    print(
+        f"600 lists: made in {made:.1f} s and {memory:.0f} MB, a page of {size:.1f} MB that opens in {opened:.2f} s"
+    )
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        one_list()
+        one_table()
         many_lists()

@@ -133,7 +133,7 @@ def test_a_ranking_has_barcodes_and_says_what_was_ranked(human, example, page_of
     ranked = ontosift.enrich(human, scores=example.scores, score_order="low", namespace="MF")
     text = page_of(ranked).text
     assert "Places in the ranking" in text and "leading genes" in text
-    assert "genes of leukemia_scores.tsv were ranked by 'p_value', lowest first" in text
+    assert "genes of leukemia_scores.tsv were ranked by 'pvalue', lowest first" in text
     assert "A list of" not in text
 
 
@@ -147,7 +147,13 @@ def test_depleted_terms_explain_no_gene(human, example, page_of):
 
 def test_a_table_s_choices_reach_the_page(table_results, page_of):
     text = page_of(table_results).text
-    for words in ("flu.down: Cell", "p-value under 0.05", "fold changes from 'log2FoldChange'"):
+    for words in (
+        "flu.down: Cell",
+        "p-value under 0.05",
+        "fold changes from 'log2FoldChange'",
+        "The bias that was removed",
+        "bias by expression",
+    ):
         assert words in text
 
 

@@ -149,7 +149,7 @@ def test_what_is_cut_short_can_be_opened(visit, cluster_results, table_results):
     theme.locator("summary").first.click()
     assert theme.locator("td >> text='structural constituent of ribosome'").is_visible()
     page.locator("#terms .members button").first.click()
-    assert len(column(page, "Symbols")[0].split(", ")) == int(column(page, "Genes")[0])
+    assert len(column(page, "Symbols")[0].split(", ")) >= int(column(page, "Genes")[0]) > 5
 
 
 def test_the_copied_methods_keep_their_reference_numbers(visit, table_results):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontosift.base.arrays import Floats
+from ontosift.base.arrays import Floats, read_only
 from ontosift.reporting import wording
 from ontosift.reporting.findings import group_rows
 from ontosift.reporting.run import KEPT_STUDIES, ReportedRun, StudyAnswer
@@ -16,7 +16,6 @@ from ontosift.scoring.kernels.stats import fisher_log_p, log_factorials
 from ontosift.scoring.settings import Settings
 
 _MOST_CELLS = 20_000
-_log_factorials = lru_cache(8)(log_factorials)
 
 
 class Cell(NamedTuple):
@@ -149,6 +148,11 @@ def _in_list(answer: StudyAnswer, terms: Sequence[ResultRow]) -> Iterator[tuple[
         hits, size = int(chosen[genes].sum()), int(details.background[genes].sum())
         totals = answer.recorded[row.namespace].study_size, universes[row.namespace].genes
         yield row.term, _counted(hits, size, *totals)
+
+
+@lru_cache(8)
+def _log_factorials(total: int) -> Floats:
+    return read_only(log_factorials(total))  # as the compiled test takes it
 
 
 def _counted(hits: int, size: int, study_size: int, total: int) -> Cell:

@@ -79,12 +79,14 @@ def _blocks(run: ReportedRun, comparison: Comparison) -> Iterator[Block]:
 
 
 def _groups(groups: list[tuple[str, list[str]]]) -> Grid:
-    cells = [
-        [lists, f"{len(terms):,}", first_of(terms, _NAMED_TERMS, "; ")] for lists, terms in groups
+    cells: list[list[Words]] = [
+        [
+            Span(lists, "strong"),
+            [first_of(terms, _NAMED_TERMS, "; "), Span(f" ({len(terms):,})", "muted")],
+        ]
+        for lists, terms in groups
     ]
-    return Grid(
-        [GridColumn("Enriched in", 3), GridColumn("Terms", 1, True), GridColumn("", 9)], cells
-    )
+    return Grid([GridColumn("Enriched in", 3), GridColumn("Terms", 8)], cells)
 
 
 def _cell(comparison: Comparison, cell: Cell | None) -> Words:

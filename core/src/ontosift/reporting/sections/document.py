@@ -37,6 +37,10 @@ def compose(run: ReportedRun, comparison: Comparison | None) -> Document:
 def _title(names: list[str]) -> str:
     if len(names) < 2:
         return names[0] if names else "Results"
+    if [name.rpartition(".")[2] for name in names] == ["up", "down"] and names[0][:-2] == names[1][
+        :-4
+    ]:
+        return f"{names[0][:-3]}: up and down"
     stems = {name.partition(".")[0] for name in names}  # a table's lists are NAME.up and so on
     lists = counted(len(names), "gene list")
     return f"{stems.pop()}: {lists}" if len(stems) == 1 else lists

@@ -14,11 +14,11 @@ from ontosift.reporting.wording import counted, listed, namespace_title
 from ontosift.results.record import BackgroundRecord
 
 _FATES = {
-    "merged": "a second name for a gene",
+    "merged": "repeated under another name",
     "unannotated": "without an annotation",
     "outside_background": "not in the background",
-    "ambiguous": "could mean several genes",
-    "spreadsheet_damage": "turned into a date or number by a spreadsheet",
+    "ambiguous": "ambiguous",
+    "spreadsheet_damage": "damaged by a spreadsheet",
     "unknown": "not recognised",
 }
 _STUDIES_IN_BIAS_PLOT, _TOP_OF_RANKING = 6, 0.1
@@ -84,7 +84,7 @@ def _ids(
         f"{counts[fate]:,} {words}" for fate, words in _FATES.items() if counts.get(fate)
     )
     return (
-        Fold([title, " ", Span(f"({rejected})", "muted")], lines, on_paper=False)
+        Fold([title, " ", Span(f"({rejected})", "muted")], lines, on_paper=in_full)
         if lines
         else Paragraph(title)
     )

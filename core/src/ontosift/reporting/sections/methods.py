@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from ontosift.reporting.content import Block, Paragraph, Quotation, Section, Span
-from ontosift.reporting.run import ReportedRun
+from ontosift.reporting.run import FEW_STUDIES, ReportedRun
 from ontosift.reporting.wording import counted, listed, namespace_title
 from ontosift.results.record import JobRecord, MethodRecord, RunRecord
 from ontosift.scoring.hookspec import Citation, Kind
@@ -79,12 +79,14 @@ def describe_methods(run: ReportedRun) -> tuple[str, list[Citation]]:
     ranked = {each.method for each in answers if each.ranked}
     if record.options.statistic == "ks":
         ranked = set(record.methods)
-    if ranked:
-        sentences += dict.fromkeys(_ranking(job, record) for job in record.jobs)
     if ranked != record.methods.keys():
         tables = (each for job in record.jobs if job.table for each in job.tables or [job.table])
         sentences += dict.fromkeys(_table(each) for each in tables if each.padj_column)
         sentences.append(_lists(record))
+    if ranked or any(
+        len(row.genes) > (row.hits or 0) for each in run.answers(FEW_STUDIES) for row in each.rows
+    ):
+        sentences += dict.fromkeys(_ranking(job, record) for job in record.jobs)
     sentences.append(_terms(record, run.namespaces))
     for label, method in record.methods.items():
         sentences.append(
@@ -158,7 +160,7 @@ def _ranking(job: JobRecord, record: RunRecord) -> str:
     if (table := job.table) and not job.ranked_by:
         sign = f", signed by {table.lfc_column!r}" if table.lfc_column else ""
         column = table.p_column or table.padj_column
-        return f"The {genes} tested genes were ranked by the logarithm of {column!r}{sign}."
+        return f"The {genes} tested genes were ranked by -log10 of {column!r}{sign}."
     files = [
         file["file"] for role, file in job.inputs.items() if role.startswith(("scores", "table"))
     ]

@@ -44,10 +44,8 @@ def _plots(answer: StudyAnswer) -> Iterator[Plot]:
     own = _own_part(answer)
     prefix = f"{answer.name}: " * bool(own)
     leads = [finding.lead for finding in answer.findings]
-    rows = _best_of_namespaces(leads, _PLOTTED_FINDINGS)
-    caption = (
-        f"{some_of(len(rows), len(leads), 'finding')}. The dashed line is what chance would give."
-    )
+    rows, caption = _plotted(answer, _PLOTTED_FINDINGS)
+    caption += " The dashed line marks no enrichment."
     yield Plot(
         figure_name("dotplot", own),
         f"{prefix}Best findings",
@@ -79,10 +77,10 @@ def _plots(answer: StudyAnswer) -> Iterator[Plot]:
         )
 
     if answer.ranked and len(answer.term_places(leads[0])):
-        rows = _best_of_namespaces(leads, _BARCODES)
-        caption = (
-            f"{some_of(len(rows), len(leads), 'finding')}. Each stroke is a gene of the term; "
-            "the bars count them, and the dashed line is what chance would give."
+        rows, caption = _plotted(answer, _BARCODES)
+        caption += (
+            " Each stroke is a gene of the term; the bars count them, and the dashed line is what "
+            "chance would give."
         )
         yield Plot(
             figure_name("barcodes", own),
@@ -90,6 +88,15 @@ def _plots(answer: StudyAnswer) -> Iterator[Plot]:
             caption,
             partial(barcodes, answer, rows),
         )
+
+
+def _plotted(answer: StudyAnswer, most: int) -> tuple[list[ResultRow], str]:
+    """Every finding if they fit, or else one for each of the best themes; and words for that."""
+    if len(answer.findings) <= most:
+        rows = [finding.lead for finding in answer.findings]
+        return rows, f"{some_of(len(rows), len(rows), 'finding')}."
+    rows = _best_of_namespaces([theme.lead for theme in answer.themes], most)
+    return rows, f"{some_of(len(rows), len(answer.themes), 'theme')}, each by its first finding."
 
 
 def _best_of_namespaces(rows: Sequence[ResultRow], most: int) -> list[ResultRow]:
