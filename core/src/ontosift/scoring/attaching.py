@@ -27,16 +27,19 @@ class Accounts(NamedTuple):
 def account_for(study: Study, findings: Sequence[int], terms: Ints) -> Accounts:
     """How far the findings, given best first, account for these terms."""
     universe, values = study.universe, _tested_values(study)
-    mean, everyone = values.mean(), values.nonzero()[0]
-    excess = universe.sum_by_term(values, everyone) - mean * universe.term_sizes
-    centred, covered = values - mean, np.zeros(universe.gene_count, np.bool_)
+    centred = values - values.mean()
+    sums = universe.sum_by_term(values, (values > 0).nonzero()[0]).take(terms)
+    excess = sums - values.mean() * universe.term_sizes.take(terms)
+    covered, in_findings = np.zeros(universe.gene_count, np.bool_), np.zeros(len(terms))
     held = np.zeros((1 + len(findings), len(terms)))
     for number, finding in enumerate(findings, 1):
         genes = universe.term_genes.row(finding)
+        seen = covered.take(genes)
+        new = universe.sum_by_term(centred, genes[~seen]).take(terms)
+        held[number] = new + universe.sum_by_term(centred, genes[seen]).take(terms)
+        in_findings += new
         covered[genes] = True
-        held[number] = universe.sum_by_term(centred, genes).take(terms)
-    in_findings = universe.sum_by_term(centred, covered.nonzero()[0]).take(terms)
-    share = in_findings / np.maximum(excess.take(terms), 1e-9)
+    share = in_findings / np.maximum(excess, 1e-9)
     return Accounts(share.clip(0, 1), held.argmax(axis=0).astype(np.int32))
 
 

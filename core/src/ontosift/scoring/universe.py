@@ -78,7 +78,8 @@ class Universe:
     def sum_by_term(self, values: Floats, genes: Ints) -> Floats:
         """For each term, the sum of `values` over those of `genes` that it has."""
         sums = np.zeros(self.term_count)
-        sum_items(self.gene_terms, genes.astype(np.int32), values[genes].astype(np.float64), sums)
+        weights = values.take(genes).astype(np.float64, copy=False)
+        sum_items(self.gene_terms, genes.astype(np.int32), weights, sums)
         return sums
 
     def genes_among(self, genes: Ints) -> Rows:

@@ -19,17 +19,17 @@ class Model:
     def __init__(self, universe: Universe, values: Floats, covariates: Collection[Floats]) -> None:
         self.universe, self.values = universe, values
         response = Response(values)
-        effects = response.fit(covariates) if covariates else np.zeros(len(values))
-        self.levels: Ints = (np.rint(effects / STEP) - LOWEST).clip(0, _TOP_LEVEL).astype(np.int32)
+        self.levels = np.full(len(values), -LOWEST, np.int32)
         starts = np.arange(_TOP_LEVEL + 1)[:, None]
         # A term's gain at a rise is the sum of its genes' values times the rise, less these costs.
         self.costs: Floats = response.log_total[starts + RISES] - response.log_total[starts]
-        self.sums = universe.sum_by_term(values, values.nonzero()[0])
+        self.sums = universe.sum_by_term(values, (values > 0).nonzero()[0])
         if covariates:
+            self.levels[:] = (np.rint(response.fit(covariates) / STEP) - LOWEST).clip(0, _TOP_LEVEL)
             self.gains = self.gains_of(universe.term_genes, np.arange(universe.term_count))
         else:
             self.gains = np.outer(STEP * RISES, self.sums)
-            self.gains -= np.outer(self.costs[-LOWEST], universe.term_sizes)
+            self.gains -= np.outer(self.costs[-LOWEST], universe.term_sizes.astype(np.float64))
         self.evidence = evidence_from(self.gains)
 
     def gains_of(self, genes: Rows, terms: Ints) -> Floats:
@@ -43,26 +43,31 @@ class Fit:
     """The gains of some terms, kept up to date as the genes of chosen ones are raised."""
 
     def __init__(self, model: Model, terms: Ints) -> None:
-        self._model, self._levels = model, model.levels.copy()
+        self._model, self._terms, self._levels = model, terms, model.levels.copy()
         self._gains = model.gains.take(terms, axis=1)
-        self._places = np.full(model.universe.term_count, -1, np.int32)
-        self._places[terms] = np.arange(len(terms))
 
     def evidence(self) -> Floats:
         return evidence_from(self._gains)
 
-    def take_out(self, term: int, share: float) -> None:
-        """Give a term's genes this share of the effect that fits them best."""
-        model, gains = self._model, self._gains[:, self._places[term]]
-        rise = round(share * RISES[gains.argmax()]) if gains.max() > 0 else 0
-        genes, gene_terms = model.universe.term_genes.row(term), model.universe.gene_terms
-        _raise(gene_terms, genes, rise, self._levels, model.costs, self._places, self._gains)
+    def take_out(self, place: int, share: float) -> None:
+        """Give the genes of `terms[place]` this share of the effect that fits them best."""
+        model, gains = self._model, self._gains[:, place]
+        if gains.max() > 0:
+            genes = model.universe.term_genes.row(self._terms[place])
+            genes = genes.take(self._levels.take(genes).argsort())
+            old = self._levels.take(genes)
+            new = np.minimum(old + round(share * RISES[gains.argmax()]), _TOP_LEVEL)
+            self._levels[genes] = new
+            counts = np.zeros(model.universe.term_count, np.int32)
+            gene_terms = model.universe.gene_terms
+            _move(gene_terms, genes, old, new, model.costs, counts, self._terms, self._gains)
 
 
 def evidence_from(gains: Floats) -> Floats:
     """The logarithm of the mean likelihood ratio over the rises: a log Bayes factor."""
     best = gains.max(axis=0)
-    ratios = np.exp(np.maximum(gains - best, -40))  # exp is slow where it underflows
+    ratios = gains - best
+    np.exp(np.maximum(ratios, -40, out=ratios), out=ratios)  # exp is slow where it underflows
     evidence: Floats = best + np.log(ratios.sum(axis=0) / len(RISES))
     return evidence
 
@@ -74,7 +79,7 @@ def _sum_gains(
     for place in range(len(terms)):
         total = 0.0
         for i in range(genes.start[terms[place]], genes.start[terms[place] + 1]):
-            gene = np.uint32(genes.items[i])  # unsigned: numba then skips a check
+            gene = np.uint32(genes.items[np.uint64(i)])  # unsigned: numba then skips a check
             total += values[gene]
             level = np.uint32(levels[gene])
             for rise in range(len(RISES)):
@@ -84,20 +89,24 @@ def _sum_gains(
 
 
 @kernel
-def _raise(
+def _move(
     gene_terms: Rows,
     genes: Ints,
-    by: int,
-    levels: Ints,
+    old: Ints,
+    new: Ints,
     costs: Floats,
-    places: Ints,
+    counts: Ints,
+    terms: Ints,
     gains: Floats,
 ) -> None:
-    for gene in genes:
-        old = levels[gene]
-        new = levels[gene] = min(old + by, _TOP_LEVEL)
-        for i in range(gene_terms.start[gene], gene_terms.start[gene + 1]):
-            place = places[np.uint32(gene_terms.items[i])]
-            if place >= 0:
-                for rise in range(len(RISES)):
-                    gains[rise, place] -= costs[new, rise] - costs[old, rise]
+    """Genes of one level change a term's gains alike, so they are counted, then applied at once."""
+    for at in range(len(genes)):
+        for i in range(gene_terms.start[genes[at]], gene_terms.start[genes[at] + 1]):
+            counts[np.uint32(gene_terms.items[np.uint64(i)])] += 1
+        if at + 1 == len(genes) or old[at + 1] != old[at]:
+            for place in range(len(terms)):
+                count = counts[terms[place]]
+                if count:
+                    counts[terms[place]] = 0
+                    for rise in range(len(RISES)):
+                        gains[rise, place] -= count * (costs[new[at], rise] - costs[old[at], rise])

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ontosift_methods.arrays import Floats, Ints, Mask
+from ontosift_methods.arrays import Floats, Ints
 from ontosift_methods.sift.evidence import Fit, Model, evidence_from
 
 MOST_RELAXED = 20  # the threshold falls with the number of findings, up to this many
 STILL_NEW = 2 / 3  # of the threshold: the evidence that must be left after earlier findings
 SHARE_TAKEN = 0.6  # less than all, since a term rarely names a whole response
-WHOLE = 0.3  # a term with this share of its genes responding is a response in itself
+WHOLE = 1 / 3  # a term with this share of its genes responding is a response in itself
 DECISIVE = 2.0  # the evidence by which such a term must beat the headline
+TWINS = 0.75  # two terms with this share of their responding genes in common are one finding
 SMALL, LARGE = 0.001, 0.03  # of the universe: a term of either size counts half
 
 
@@ -20,31 +21,54 @@ def find(model: Model, threshold: float, earlier: Sequence[int]) -> list[int]:
     """The findings that this view adds to the earlier ones, best first."""
     if not earlier and model.evidence.max() < threshold:
         return []
-    candidates = model.evidence >= max(threshold - math.log(MOST_RELAXED), STILL_NEW * threshold)
-    candidates[list(earlier)] = True
-    terms = candidates.nonzero()[0].astype(np.int32)
-    evidence, preference = model.evidence.take(terms), _preference(model, terms)
-    mean = model.values.mean()
-    whole = model.sums.take(terms) / model.universe.term_sizes.take(terms) >= mean + WHOLE * (
-        1 - mean
-    )
-    fit, findings = Fit(model, terms), list(earlier)
-    free = ~np.isin(terms, earlier)
+    possible = model.evidence >= max(threshold - math.log(MOST_RELAXED), STILL_NEW * threshold)
+    possible[list(earlier)] = True
+    search, findings = _Search(model, possible.nonzero()[0].astype(np.int32)), list(earlier)
     for term in earlier:
-        fit.take_out(term, 1)
-    while True:
-        left = fit.evidence()
-        needed = threshold - math.log(1 + len(findings))
-        eligible = free & (evidence >= needed) & (left >= STILL_NEW * threshold)
+        search.take_out(term, fully=True)
+    while (
+        choice := search.choose(threshold - math.log(1 + len(findings)), STILL_NEW * threshold)
+    ) is not None:
+        findings.append(choice)
+        search.take_out(choice, fully=False)
+    return findings[len(earlier) :]
+
+
+class _Search:
+    """Arrays have an entry for each of `terms`."""
+
+    def __init__(self, model: Model, terms: Ints) -> None:
+        self._model, self._terms, self._fit = model, terms, Fit(model, terms)
+        self._evidence, self._sums = model.evidence.take(terms), model.sums.take(terms)
+        self._preference = _preference(model, terms)
+        usual, means = model.values.mean(), self._sums / model.universe.term_sizes.take(terms)
+        self._whole = means >= usual + WHOLE * (1 - usual)
+        self._free = np.ones(len(terms), np.bool_)
+
+    def choose(self, least_alone: float, least_left: float) -> int | None:
+        left = self._fit.evidence()
+        eligible = self._free & (self._evidence >= least_alone) & (left >= least_left)
         if not eligible.any():
-            return findings[len(earlier) :]
-        choice = int(np.where(eligible, left * preference, -np.inf).argmax())
-        rival = _best_fitting(model, terms, choice, left, eligible)
-        if whole[rival] and left[rival] > left[choice] + DECISIVE:
-            choice = rival
-        findings.append(int(terms[choice]))
-        free[choice] = False
-        fit.take_out(findings[-1], 1 if whole[choice] else SHARE_TAKEN)
+            return None
+        headline = np.where(eligible, left * self._preference, -np.inf).argmax()
+        better = eligible & (left > left[headline] + DECISIVE)
+        if (better & self._whole).any():
+            better &= self._shared(self._terms[headline]) >= self._sums[headline] / 2
+            rival = np.where(better, left, -np.inf).argmax()
+            if better[rival] and self._whole[rival]:
+                return int(self._terms[rival])
+        return int(self._terms[headline])
+
+    def take_out(self, term: int, fully: bool) -> None:
+        place = int(self._terms.searchsorted(term))
+        self._free &= self._shared(term) < TWINS * np.maximum(self._sums, self._sums[place])
+        self._fit.take_out(place, 1 if fully or self._whole[place] else SHARE_TAKEN)
+
+    def _shared(self, term: int) -> Floats:
+        """The sum of the values of the genes that each term shares with this one."""
+        universe, values = self._model.universe, self._model.values
+        genes = universe.term_genes.row(term)
+        return universe.sum_by_term(values, genes[values.take(genes) > 0]).take(self._terms)
 
 
 def _preference(model: Model, terms: Ints) -> Floats:
@@ -65,11 +89,3 @@ def _preference(model: Model, terms: Ints) -> Floats:
 
 def _damped(evidence: Floats) -> Floats:
     return np.maximum(evidence, 0) + 2
-
-
-def _best_fitting(model: Model, terms: Ints, headline: int, left: Floats, eligible: Mask) -> int:
-    """Of the terms that hold half of the headline's responding genes, that with most evidence."""
-    genes = model.universe.term_genes.row(terms[headline])
-    shared = model.universe.sum_by_term(model.values, genes[model.values.take(genes) > 0])
-    rivals = eligible & (shared.take(terms) >= model.sums[terms[headline]] / 2)
-    return int(np.where(rivals, left, -np.inf).argmax())

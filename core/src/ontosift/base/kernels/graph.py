@@ -80,4 +80,4 @@ def sum_items(rows: Rows, chosen: Ints, weights: Floats, sums: Floats) -> None:
     for place in range(len(chosen)):
         row, weight = chosen[place], weights[place]
         for i in range(rows.start[row], rows.start[row + 1]):
-            sums[np.uint32(rows.items[i])] += weight
+            sums[np.uint32(rows.items[np.uint64(i)])] += weight  # unsigned: no check for a minus
