@@ -35,16 +35,14 @@ def megabytes(name):
 def one_table():
     rng, study = random.Random(0), set(DATA.study.read_text().split())
     rows = [line.split("\t") for line in DATA.scores.read_text().splitlines()[1:]]
-    lines = [
-        f"{gene},{rng.lognormvariate(5, 2):.1f},{rng.choice((-1, 2))},{p},{0.01 if gene in study else 0.5}\n"
-        for gene, p in rows
-    ]
+    lines = []
+    for gene, p in rows:
+        mean, padj = rng.lognormvariate(5, 2), 0.01 if gene in study else 0.5
+        lines.append(f"{gene},{mean:.1f},{rng.choice((-1, 2))},{p},{padj}\n")
     Path("table.csv").write_text("gene,baseMean,log2FoldChange,pvalue,padj\n" + "".join(lines))
     run = "enrich", "--table", "table.csv", "-o", "one.tsv"
     added = seconds(*run, "--report", "one.html", repeats=5) - seconds(*run, repeats=5)
-    print(
-        f"One table, three namespaces: its report adds {added:.2f} s, {megabytes('one.html'):.2f} MB"
-    )
+    print(f"One table: its report adds {added:.2f} s, {megabytes('one.html'):.2f} MB")
 
 
 def many_lists():
@@ -64,7 +62,8 @@ def many_lists():
         opened = time.perf_counter() - start
     size = megabytes("many.html")
     print(
-        f"600 lists: made in {made:.1f} s and {memory:.0f} MB, a page of {size:.1f} MB that opens in {opened:.2f} s"
+        f"600 lists: made in {made:.1f} s and {memory:.0f} MB, a page of {size:.1f} MB"
+        f" that opens in {opened:.2f} s"
     )
 
 

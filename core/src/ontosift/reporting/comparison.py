@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ontosift.base.arrays import Floats, read_only
 from ontosift.reporting import wording
-from ontosift.reporting.findings import group_rows
+from ontosift.reporting.findings import group_rows, term_key
 from ontosift.reporting.run import KEPT_STUDIES, ReportedRun, StudyAnswer
 from ontosift.results.columns import ResultRow
-from ontosift.scoring.kernels.stats import fisher_log_p, log_factorials
+from ontosift.scoring.kernels.stats import fisher_each, log_factorials
 from ontosift.scoring.settings import Settings
 
 _MOST_CELLS = 20_000
@@ -41,6 +41,9 @@ class Cell(NamedTuple):
         return f"{genes} genes, {self.amount}, p = {wording.from_log10(self.log10_p)}"
 
 
+_Measured = Iterator[tuple[ResultRow, Cell]]
+
+
 class Comparison:
     """Of the first studies, and of as many terms as fit: every study's best, then its second..."""
 
@@ -50,9 +53,9 @@ class Comparison:
         for answer in run.answers(KEPT_STUDIES):
             turns += _by_turns(answer)
             self.ranked |= answer.ranked
-        leads: dict[str, ResultRow] = {}
+        leads: dict[tuple[str, str], ResultRow] = {}
         for _, row in sorted(turns, key=lambda each: (each[0], each[1].log10_p)):
-            leads.setdefault(row.term, row)
+            leads.setdefault(term_key(row), row)
         self.finding_count = len(leads)
         self.terms = list(leads.values())[: _MOST_CELLS // len(self.studies)]
         self._namespaces = run.namespaces
@@ -60,16 +63,16 @@ class Comparison:
         alpha = run.record.options.alpha if run.record else Settings.alpha
         self.cutoff = alpha / max(1, len(self.terms))  # Bonferroni's
 
-    def cell(self, study: str, term: str) -> Cell | None:
+    def cell(self, study: str, row: ResultRow) -> Cell | None:
         """None if the saved results cannot tell."""
-        return self._cells.get(study, {}).get(term)
+        return self._cells.get(study, {}).get(term_key(row))
 
     def is_enriched(self, cell: Cell) -> bool:
         clear = cell.log10_p <= math.log10(self.cutoff) and (cell.effect > 0 or self.ranked)
         return cell.is_finding or clear
 
-    def enriched_in(self, term: str) -> list[str]:
-        cells = ((study, self.cell(study, term)) for study in self.clustered_studies)
+    def enriched_in(self, row: ResultRow) -> list[str]:
+        cells = ((study, self.cell(study, row)) for study in self.clustered_studies)
         return [study for study, cell in cells if cell and self.is_enriched(cell)]
 
     @cached_property
@@ -85,7 +88,7 @@ class Comparison:
         return all(len(cells) == len(self.terms) for cells in self._cells.values())
 
     def _strengths(self, terms: Sequence[ResultRow], studies: Sequence[str]) -> Floats:
-        cells = [[self.cell(study, row.term) for study in studies] for row in terms]
+        cells = [[self.cell(study, row) for study in studies] for row in terms]
         return np.array(
             [
                 [math.copysign(abs(c.log10_p) ** 0.5, c.effect) if c else 0 for c in line]
@@ -120,58 +123,61 @@ def _by_turns(answer: StudyAnswer) -> Iterator[tuple[float, ResultRow]]:
             yield number + 1000 * place, finding.lead
 
 
-def _measure(answer: StudyAnswer, terms: Sequence[ResultRow]) -> dict[str, Cell]:
-    measure = _in_ranking if answer.ranked else _in_list
-    cells = _from_rows(answer, terms)
-    if answer.details:
-        cells.update(measure(answer, [row for row in terms if answer.run.knows(row.namespace)]))
-    found = {finding.lead.term for finding in answer.findings}
-    return {term: cell._replace(is_finding=term in found) for term, cell in cells.items()}
-
-
-def _from_rows(answer: StudyAnswer, terms: Sequence[ResultRow]) -> dict[str, Cell]:
-    wanted = {row.term for row in terms}
-    return {
-        row.term: _counted(row.hits, row.term_size, row.study_size, row.background_size)
-        for row in answer.every_row
-        if row.term in wanted and row.hits is not None and row.study_size and not answer.ranked
-    }
-
-
-def _in_list(answer: StudyAnswer, terms: Sequence[ResultRow]) -> Iterator[tuple[str, Cell]]:
-    run, details = answer.run, answer.details
-    assert details and answer.record and run.record
-    universes = run.record.backgrounds[answer.record.background].universes
-    chosen = np.isin(np.arange(len(details.background)), details.genes)
-    for row in (each for each in terms if each.namespace in answer.recorded):
-        genes = run.term_genes(row)
-        hits, size = int(chosen[genes].sum()), int(details.background[genes].sum())
-        totals = answer.recorded[row.namespace].study_size, universes[row.namespace].genes
-        yield row.term, _counted(hits, size, *totals)
-
-
-@lru_cache(8)
-def _log_factorials(total: int) -> Floats:
-    return read_only(log_factorials(total))  # as the compiled test takes it
-
-
-def _counted(hits: int, size: int, study_size: int, total: int) -> Cell:
-    log_p = fisher_log_p(hits, size, study_size, total, _log_factorials(total))
-    fold = hits * total / (size * study_size) if size * study_size else 1
-    return Cell(hits, size, fold, log_p / math.log(10))
-
-
-def _in_ranking(answer: StudyAnswer, terms: Sequence[ResultRow]) -> Iterator[tuple[str, Cell]]:
-    """By the rank-sum test. The shift is 1 if the term's genes lead, and -1 if they trail."""
+def _measure(answer: StudyAnswer, terms: Sequence[ResultRow]) -> dict[tuple[str, str], Cell]:
+    found, cells = {term_key(finding.lead) for finding in answer.findings}, {}
     for namespace, rows in group_rows(terms, "namespace").items():
-        if (places := answer.places(namespace)) is None:
-            return
-        total = np.count_nonzero(~np.isnan(places))
-        for row in rows:
-            size = len(own := answer.term_places(row))
-            shift, p = 0.0, 1.0
-            if 0 < size < total:
-                lead, others = 0.5 - float(own.mean()), (total - size) / total
-                shift = 2 * lead / others
-                p = math.erfc(abs(lead) / math.sqrt(others / (6 * size)))
-            yield row.term, Cell(None, size, shift, math.log10(max(p, 1e-300)))
+        if answer.ranked:
+            measured = _in_ranking(answer, rows)
+        elif answer.details and namespace in answer.recorded and answer.run.knows(namespace):
+            measured = _in_list(answer, rows)
+        else:
+            measured = _from_rows(answer, rows)
+        for row, cell in measured:
+            cells[term_key(row)] = cell._replace(is_finding=term_key(row) in found)
+    return cells
+
+
+def _from_rows(answer: StudyAnswer, terms: Sequence[ResultRow]) -> _Measured:
+    """Without the study's genes, only the terms that have a row there can be told."""
+    wanted = set(map(term_key, terms))
+    if rows := [row for row in answer.every_row if term_key(row) in wanted and row.study_size]:
+        counts = [(row.hits or 0, row.term_size) for row in rows]
+        cells = _tested(counts, rows[0].study_size or 0, rows[0].background_size)
+        yield from zip(rows, cells, strict=True)
+
+
+def _in_list(answer: StudyAnswer, terms: Sequence[ResultRow]) -> _Measured:
+    run, details, namespace = answer.run, answer.details, terms[0].namespace
+    assert details and answer.record and run.record
+    chosen = np.isin(np.arange(len(details.background)), details.genes)
+    members = map(run.term_genes, terms)
+    counts = [(int(chosen[genes].sum()), int(details.background[genes].sum())) for genes in members]
+    total = run.record.backgrounds[answer.record.background].universes[namespace].genes
+    return zip(terms, _tested(counts, answer.recorded[namespace].study_size, total), strict=True)
+
+
+def _tested(counts: Sequence[tuple[int, int]], study_size: int, total: int) -> Iterator[Cell]:
+    """From each term's hits and size."""
+    # Read-only, as a run passes them, so that the test needs no second compiling.
+    arrays = (read_only(np.array(each, np.int32)) for each in zip(*counts, strict=True))
+    log_p = fisher_each(
+        next(arrays), next(arrays), study_size, total, read_only(log_factorials(total))
+    )
+    for (hits, size), log10_p in zip(counts, (log_p / math.log(10)).tolist(), strict=True):
+        expected = size * study_size / total
+        yield Cell(hits, size, hits / expected if expected else 1, log10_p)
+
+
+def _in_ranking(answer: StudyAnswer, terms: Sequence[ResultRow]) -> _Measured:
+    """By the rank-sum test. The shift is 1 if the term's genes lead, and -1 if they trail."""
+    if (places := answer.places(terms[0].namespace)) is None:
+        return
+    total = int(np.count_nonzero(~np.isnan(places)))
+    for row in terms:
+        size = len(own := answer.term_places(row))
+        shift, p = 0.0, 1.0
+        if 0 < size < total:
+            lead, others = 0.5 - float(own.mean()), (total - size) / total
+            shift = 2 * lead / others
+            p = math.erfc(abs(lead) / math.sqrt(others / (6 * size)))
+        yield row, Cell(None, size, shift, math.log10(max(p, 1e-300)))

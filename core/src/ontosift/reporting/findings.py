@@ -82,6 +82,11 @@ def find_themes(findings: Sequence[Finding]) -> list[Theme]:
     return themes
 
 
+def term_key(row: ResultRow) -> tuple[str, str]:
+    """Two collections of sets may use the same id."""
+    return row.namespace, row.term
+
+
 def numbered_genes(rows: Sequence[ResultRow]) -> tuple[list[str], list[list[int]]]:
     """The rows' distinct genes, and each row's as numbers among them."""
     genes = list(dict.fromkeys(chain.from_iterable(row.genes for row in rows)))

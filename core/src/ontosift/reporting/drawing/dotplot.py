@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ontosift.reporting.drawing.lettering import text_width, wrapped
 from ontosift.reporting.drawing.scales import Axis, colours_for, strength
 from ontosift.reporting.drawing.shapes import INK, MUTED, RULE, Dot, Drawing, Label, Lines, Point
-from ontosift.reporting.findings import group_rows
+from ontosift.reporting.findings import group_rows, term_key
 from ontosift.reporting.wording import capitalised, namespace_title, shortened
 from ontosift.results.columns import ResultRow
 
@@ -22,7 +22,7 @@ class Frame(NamedTuple):
     drawing: Drawing
     left: float
     bottom: float
-    places: dict[str, float]
+    places: dict[tuple[str, str], float]
     key: Point
 
 
@@ -34,7 +34,7 @@ def term_frame(rows: Sequence[ResultRow], top: float, width: float, under: float
         for row in group:
             lines = wrapped(row.label, 42, 3)
             step = 6 + 10 * len(lines)
-            places[row.term] = y + step / 2
+            places[term_key(row)] = y + step / 2
             labels.append((y + step / 2, lines, False))
             y += step
     left = 14 + max(text_width(lines, FONT, bold) for _, lines, bold in labels)
@@ -58,7 +58,7 @@ def dot_plot(rows: Sequence[ResultRow], effect: str) -> Drawing:
     for row, value, count in zip(rows, values, counts, strict=True):
         fill = colours.of(strength(row))
         drawing.add(
-            Dot(axis.place(value), frame.places[row.term], _radius(count / most), fill, INK)
+            Dot(axis.place(value), frame.places[term_key(row)], _radius(count / most), fill, INK)
         )
     left, top = frame.key
     counted = "Term size" if rows[0].hits is None else "Genes"

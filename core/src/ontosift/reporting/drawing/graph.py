@@ -56,8 +56,9 @@ def graph_plot(
 ) -> Drawing:
     """`top` and their ancestors, coloured by the rows that `scored` holds for them."""
     ontology = hierarchy.ontology
-    frames = {ontology.number_of[row.term]: _FINDING for row in top}
-    rows = {ontology.number_of[term]: row for term, row in scored.items()}
+    number_of = ontology.terms_in(top[0].namespace)
+    frames = {number_of[row.term]: _FINDING for row in top}
+    rows = {number_of[term]: row for term, row in scored.items()}
     for most in (40, 32, 24, 16):
         terms, edges = hierarchy.subgraph(list(frames), rows, most)
         nodes = {

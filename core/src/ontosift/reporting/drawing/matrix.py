@@ -18,6 +18,7 @@ from ontosift.reporting.drawing.shapes import (
     Label,
     Lines,
 )
+from ontosift.reporting.findings import term_key
 from ontosift.reporting.wording import distinct_labels
 from ontosift.results.columns import ResultRow
 
@@ -47,8 +48,8 @@ def comparison_plot(
         title = Label(x, top - 6, label, FONT)
         drawing.add(title._replace(align="center") if level else title._replace(angle=90))
         for row in terms:
-            y = frame.places[row.term]
-            if cell := comparison.cell(study, row.term):
+            y = frame.places[term_key(row)]
+            if cell := comparison.cell(study, row):
                 drawing.add(_dot(x, y, cell, colours)._replace(hint=f"{study}: {cell.description}"))
             else:
                 drawing.add(Label(x, y, "?", colour=MUTED, align="center"))

@@ -72,7 +72,7 @@ def _gene_lines(run: ReportedRun) -> Iterator[Sequence[object]]:
 def _compared_lines(comparison: Comparison) -> Iterator[Sequence[object]]:
     for row in comparison.clustered_terms():
         for study in comparison.clustered_studies:
-            if cell := comparison.cell(study, row.term):
+            if cell := comparison.cell(study, row):
                 yield row.label, row.term, study, *cell
 
 

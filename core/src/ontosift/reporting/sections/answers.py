@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ontosift.base.naming import named
+from ontosift.base.naming import named, named_command
 from ontosift.reporting import wording
 from ontosift.reporting.comparison import Comparison
 from ontosift.reporting.content import (
@@ -17,7 +17,6 @@ from ontosift.reporting.content import (
     Span,
     Words,
 )
-from ontosift.reporting.findings import top_rows
 from ontosift.reporting.run import (
     FEW_STUDIES,
     KEPT_STUDIES,
@@ -128,21 +127,15 @@ def _answer(answer: StudyAnswer, comparison: Comparison | None) -> Iterator[Bloc
     if answer.findings:
         yield Paragraph(_verdict(answer), "lead")
     elif answer.filtered_out:
-        yield Paragraph(
-            f"Its {counted(answer.filtered_out, 'finding')} were filtered out of the table.", "lead"
-        )
+        yield Paragraph("Its findings were filtered out of the table.", "lead")
     else:
         cause, remedy = _why_nothing(answer)
         yield Paragraph([Span("No finding.", "strong"), f" {cause}"], "lead")
         yield Paragraph([Span("What to try: ", "strong"), remedy])
-        if (
-            room.in_full
-            and not answer.possible
-            and (closest := top_rows(sorted(answer.rows, key=lambda row: row.log10_p), 5))
-        ):
-            yield term_grid(
-                "The closest terms, which are no evidence of enrichment", closest, answer.effect
-            )
+        closest = sorted((row for row in answer.rows if row.hits != 0), key=lambda row: row.log10_p)
+        if room.in_full and closest and not any(row.signal or row.unexplained for row in closest):
+            title = "The closest terms, which are no evidence of enrichment"
+            yield term_grid(title, closest[:5], answer.effect)
     yield from ThemeBlocks(answer, room, comparison).blocks()
 
 
@@ -166,6 +159,11 @@ def _why_nothing(answer: StudyAnswer) -> tuple[str, str]:
     """The likeliest cause, and what to try."""
     record = answer.run.record
     ids = answer.record.genes["ids"] if answer.record else answer.size
+    if called := sum(bool(row.unexplained) for row in answer.rows):
+        return (
+            f"The plain test calls {counted(called, 'term')}, but none has evidence enough.",
+            f"{named_command('explain')} on one of them, which says why.",
+        )
     if answer.ranked:
         return (
             "No term's genes gather at the end of this ranking.",
@@ -178,9 +176,9 @@ def _why_nothing(answer: StudyAnswer) -> tuple[str, str]:
         )
     more_genes = f"a longer list, or a score for every gene with {named('scores')}."
     if record and any(job.table for job in record.jobs):
-        more_genes = (
-            f"a looser {named('padj_cutoff')}, or the whole ranking with {named('method', 'gsea')}."
-        )
+        more_genes = f"a looser {named('padj_cutoff')}, for hints only; or more samples."
+        if not ids:
+            return "No gene of the table passed its cutoffs here.", more_genes
     if not answer.size:
         return "The list has no gene to test.", more_genes
     if answer.size < _FEW_GENES:
@@ -209,7 +207,8 @@ def _how_to_read(answer: StudyAnswer) -> Paragraph:
         and row.fold_enrichment is not None
         and not answer.effect
     ):
-        among = "among the ranking's leading genes" if answer.ranked else f"in {answer.name}"
+        where = "the list" if len(answer.run.studies) == 1 else answer.name
+        among = "among the ranking's leading genes" if answer.ranked else f"in {where}"
         sentences.append(
             f"Of the {row.term_size:,} background genes in “{row.label}”, "
             f"{row.hits:,} are {among}. "

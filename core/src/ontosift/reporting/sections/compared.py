@@ -33,7 +33,7 @@ def _blocks(run: ReportedRun, comparison: Comparison) -> Iterator[Block]:
     studies, count = comparison.clustered_studies, len(comparison.terms)
     groups: dict[tuple[str, ...], list[str]] = {}
     for row in comparison.terms:
-        groups.setdefault(tuple(comparison.enriched_in(row.term)), []).append(row.label)
+        groups.setdefault(tuple(comparison.enriched_in(row)), []).append(row.label)
     shared = {lists: terms for lists, terms in groups.items() if len(lists) > 1}
     sharing = sum(map(len, shared.values()))
     best = "best " * (count < comparison.finding_count)
@@ -58,9 +58,14 @@ def _blocks(run: ReportedRun, comparison: Comparison) -> Iterator[Block]:
         ]
         yield Heading("Shared")
         yield _groups(
-            [(listed([label[each] for each in lists]), shared[lists]) for lists in largest]
+            [
+                (listed([label[each] for each in run.studies if each in lists]), shared[lists])
+                for lists in largest
+            ]
         )
-    if particular := [(label[study], groups[study,]) for study in studies if (study,) in groups]:
+    if particular := [
+        (label[study], groups[study,]) for study in run.studies if (study,) in groups
+    ]:
         yield Heading("Particular to one list")
         yield _groups(particular)
     yield Paragraph(
@@ -69,13 +74,17 @@ def _blocks(run: ReportedRun, comparison: Comparison) -> Iterator[Block]:
         "note",
     )
     cells = [
-        [row.label, *(_cell(comparison, comparison.cell(study, row.term)) for study in studies)]
+        [row.label, *(_cell(comparison, comparison.cell(study, row)) for study in studies)]
         for row in comparison.clustered_terms()
     ]
     grid = Grid(
         [GridColumn("Term"), *(GridColumn(label[each], numeric=True) for each in studies)], cells
     )
-    yield Fold(f"All {counted(count, 'term')} in every list, as a table", [grid], on_paper=False)
+    yield Fold(
+        f"The numbers for {counted(count, 'term')} (also in the spreadsheet)",
+        [grid],
+        on_paper=False,
+    )
 
 
 def _groups(groups: list[tuple[str, list[str]]]) -> Grid:

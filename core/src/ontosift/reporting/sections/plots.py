@@ -11,7 +11,7 @@ from ontosift.reporting.drawing.graph import graph_plot
 from ontosift.reporting.drawing.rankings import Barcode, barcode_plot
 from ontosift.reporting.drawing.shapes import Drawing
 from ontosift.reporting.drawing.termmap import Island, term_map
-from ontosift.reporting.findings import group_rows
+from ontosift.reporting.findings import group_rows, term_key
 from ontosift.reporting.run import FEW_STUDIES, ReportedRun, StudyAnswer
 from ontosift.reporting.subgraph import Hierarchy
 from ontosift.reporting.wording import counted, namespace_title, some_of
@@ -136,8 +136,8 @@ def _graphs(run: ReportedRun, comparison: Comparison | None) -> Iterator[tuple[s
     if comparison and len(run.studies) > _STUDIES_WITH_OWN_GRAPHS:
         best: dict[tuple[str, str], ResultRow] = {}
         for row in (row for each in run.answers(len(comparison.studies)) for row in each.rows):
-            if row.score >= best.get((row.namespace, row.term), row).score:
-                best[row.namespace, row.term] = row
+            if row.score >= best.get(term_key(row), row).score:
+                best[term_key(row)] = row
         sources = [("", "", comparison.terms, list(best.values()))]
     else:
         sources = [

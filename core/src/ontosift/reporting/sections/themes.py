@@ -132,8 +132,8 @@ class ThemeBlocks(NamedTuple):
         if comparison := self.comparison:
             others = [
                 f"{study} ({cell.amount})"
-                for study in comparison.enriched_in(row.term)
-                if study != self.answer.name and (cell := comparison.cell(study, row.term))
+                for study in comparison.enriched_in(row)
+                if study != self.answer.name and (cell := comparison.cell(study, row))
             ]
             yield f" · Also enriched in {wording.first_of(others, 8)}" * bool(others)
 
