@@ -1,5 +1,6 @@
 """Filling the cache of machine code ahead of the first real run."""
 
+import io
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,9 +8,11 @@ from pathlib import Path
 from typing import get_args
 
 from ontosift.base.kernels.jit import cache_root
-from ontosift.enrichment.api import enrich
+from ontosift.enrichment.request import Request
+from ontosift.enrichment.run import Enrichment
 from ontosift.examples import example_data
 from ontosift.index.storage import load_index
+from ontosift.results.options import ResultStreams
 from ontosift.scoring.plugins import get_method, method_names
 from ontosift.scoring.settings import Statistic
 
@@ -20,21 +23,18 @@ def compile_methods() -> Path | None:
     """Run every installed method once, so that numba compiles it. Return the cache's folder."""
     example = example_data()
     index = load_index(example.human_index)
+    inputs: dict[str, dict[str, object]] = {
+        "fisher": {"genes": example.study, "background": example.background},
+        "ks": {"scores": example.scores, "score_order": "low"},
+    }
     for name in method_names():
         _log.info("Compiling %s", name)
         for statistic in filter(get_method(name).can_use, get_args(Statistic)):
-            ranked = statistic == "ks"
+            covariates = example.scores if get_method(name).needs_covariates else None
+            options = {"index": index, "method": name, "namespace": "CC", "covariates": covariates}
             with _quiet():
-                enrich(
-                    index,
-                    None if ranked else example.study,
-                    scores=example.scores if ranked else None,
-                    score_order="low" if ranked else None,
-                    background=None if ranked else example.background,
-                    covariates=example.scores if get_method(name).needs_covariates else None,
-                    method=name,
-                    namespace="CC",
-                )
+                request = Request.pick(options | inputs[statistic])
+                Enrichment(request).run(ResultStreams(table=io.BytesIO()))
     return cache_root()
 
 
