@@ -188,6 +188,7 @@ def test_the_printed_page_is_whole(visit, table_results, tmp_path):
     ] == []
     assert set(found.symbols.iloc[0].split(", ")) <= words
     assert set(last_numbers) <= set(printed.partition("All terms")[2].split())
+    assert printed.count("no score in the table") > 2
     for sheet in printed.split("\f"):
         headings = re.findall(
             r"flu\.\w+: (?:Biological process|Molecular function|Cellular component)", sheet
