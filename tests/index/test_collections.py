@@ -72,6 +72,19 @@ def test_a_gmt_and_a_gmx_are_never_taken_for_each_other(members, description):
         assert pairs(ontosift.prepare(sets=write("sets", text(rows)))) == expected
 
 
+@pytest.mark.parametrize(
+    ("rows", "count"),
+    [
+        ([[f"set{n}", f"group{n % 2}", *GENES[n * 6 : n * 6 + 6]] for n in range(10)], 10),
+        ([["wing", gene] for gene in ("tinman", "twist", "notch", "hairy", "snail")], 1),
+        ([[f"g{g}", f"s{(g + s) % 300}"] for g in range(700) for s in range(200)], 300),
+    ],
+    ids=["a GMT of even sets", "genes that are words", "few genes at the head"],
+)
+def test_layouts_that_look_like_others(rows, count):
+    assert len(ontosift.prepare(sets=write("t", text(rows))).ontology.ids) == count
+
+
 def test_python_takes_a_dict_or_a_data_frame():
     frame = pd.DataFrame(PAIRS, columns=["gene", "pathway"])
     for sets in (SETS, frame, frame.sample(frac=1, random_state=0).set_axis(["a", "b"], axis=1)):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
 from ontosift.base import limits
 from ontosift.base.errors import DataError, UsageError
 from ontosift.base.naming import named
-from ontosift.files.columns import GENE_TITLES, sample, titled
+from ontosift.files.columns import GENE_TITLES, titled
 from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
 from ontosift.files.tables import (
     Table,
@@ -34,6 +34,7 @@ log = logging.getLogger("ontosift")
 
 SetsInput: TypeAlias = "StrPath | Mapping[str, Iterable[str]] | pd.DataFrame"
 _IN_MEMORY = "python"  # stands for the name of a file
+_WIDEST_UNTITLED = 6  # columns of a long table
 _SET_ID = re.compile(r"[A-Za-z][A-Za-z-]*[:_]?\d{3,}")
 _NO_DESCRIPTION = re.compile(r"(?i)|na|-|.*://.*")
 _WORDS = re.compile(r" |^\D*[a-z]{5}\D*$")
@@ -102,15 +103,15 @@ def layout_of(rows: Sequence[list[str]]) -> str:
     named_lines = all(firsts) and 10 * len(set(firsts)) >= 9 * len(rows) and max(widths) > 2
     if named_lines and all(map(_NO_DESCRIPTION.fullmatch, seconds)):
         return "GMT"
-    if _could_be_columns(rows):
+    # A long table repeats its sets, whereas a set's column names each gene once.
+    long = _repeats(firsts) or _repeats(seconds)
+    if not long and _could_be_columns(rows):
         ends_ragged = any("" in cells for cells in rows[2:]) or widths[-1] < min(3, widths[0])
-        if _describes(rows[1], rows[0]) or (
-            ends_ragged and not _repeats(firsts) and not _repeats(seconds)
-        ):
+        if ends_ragged or _describes(rows[1], rows[0]):
             return "GMX"
-    even = 10 * widths.count(widths[-1]) >= 9 * len(rows) - 10 and widths[-1] < 20
-    paired = even and (_repeats(seconds) or _set_and_gene(rows[0]))
-    return "GMT" if named_lines and not paired else "long table"
+    grouped = long and len(set(seconds)) > 1 and max(widths) <= _WIDEST_UNTITLED
+    paired = grouped or _set_and_gene(rows[0])
+    return "GMT" if named_lines and not (paired and len(set(widths)) <= 2) else "long table"
 
 
 def _could_be_columns(rows: Sequence[list[str]]) -> bool:
@@ -130,7 +131,7 @@ def _describes(cells: Sequence[str], names: Sequence[str]) -> bool:
 
 def _repeats(cells: Sequence[str]) -> bool:
     filled = list(filter(None, cells))
-    return 1 < len(set(filled)) <= len(filled) / 2
+    return 0 < len(set(filled)) < len(filled) / 2
 
 
 def _set_and_gene(titles: Sequence[str]) -> tuple[int, int] | None:
@@ -164,14 +165,15 @@ def _from_long_table(table: Table, start: int, sources: Sources) -> list[GeneSet
     has_header = not first[0] or len(titled(first, known_titles)) > 1 or chosen & set(first)
     titles = table.titles(start) if has_header else []
     start += bool(has_header)
-    set_at, gene_at = _columns(table, start, titles, sources)
+    rows = [cells for _, cells in table.rows(start) if cells != titles and cells[0][:1] != "#"]
+    set_at, gene_at = _columns(table, titles, rows, sources)
     others = [c for c in range(len(titles or first)) if c not in (set_at, gene_at)]
     names = [c for c in others if c in titled(titles, _NAME_TITLES)] if titles else others
-    name_at = next((c for c in names if _one_for_each(table, start, set_at, c)), None)
+    name_at = next((c for c in names if _one_for_each(rows, set_at, c)), None)
     sets: dict[str, GeneSet] = {}
-    for _, cells in table.rows(start):
+    for cells in rows:
         in_sets, genes = cell_at(cells, set_at), cell_at(cells, gene_at)
-        if cells == titles or cells[0].startswith("#") or in_sets in ("", "-", "NA") or not genes:
+        if in_sets in ("", "-", "NA") or not genes:
             continue
         if in_sets.startswith("path:"):  # KEGG's hsa:7157 is the Entrez gene 7157
             in_sets, genes = in_sets.removeprefix("path:"), _KEGG_GENE.sub("", genes)
@@ -183,24 +185,25 @@ def _from_long_table(table: Table, start: int, sources: Sources) -> list[GeneSet
     return list(sets.values())
 
 
-def _columns(table: Table, start: int, titles: list[str], sources: Sources) -> tuple[int, int]:
+def _columns(
+    table: Table, titles: list[str], rows: list[list[str]], sources: Sources
+) -> tuple[int, int]:
     """The sets' column and the genes': as named, as titled, or by which has fewer values."""
     set_at, gene_at = (
         column_number(table, titles, wanted, option) if (wanted := getattr(sources, option)) else -1
         for option in ("annotation_term_column", "annotation_gene_column")
     )
-    row_names = sample(table, start, 0) if titles and not titles[0] else []
-    first = int(bool(row_names) and len(titles) > 2 and "".join(row_names).isdecimal())
+    numbered = len(titles) > 2 and not titles[0] and all(cells[0].isdecimal() for cells in rows)
+    first = int(numbered)
     pair = _set_and_gene(titles) or (first, first + 1)
     if max(set_at, gene_at) >= 0:
         unnamed = [column for column in pair if column not in (set_at, gene_at)]
         return set_at if set_at >= 0 else unnamed[0], gene_at if gene_at >= 0 else unnamed[-1]
     if _set_and_gene(titles):
         return pair
-    cells = [sample(table, start, column) for column in pair]
-    # A table that is sorted by gene may show more sets than genes at its head.
-    pathways = [all(map(_PATHWAY.match, each)) for each in cells]
-    one, other = (len(set(each)) for each in cells)
+    values = [{cell_at(cells, column) for cells in rows} - {""} for column in pair]
+    pathways = [all(map(_PATHWAY.match, each)) for each in values]
+    one, other = map(len, values)
     if pathways[0] != pathways[1]:
         return pair if pathways[0] else pair[::-1]
     if max(one, other) < 2 * min(one, other):
@@ -211,9 +214,9 @@ def _columns(table: Table, start: int, titles: list[str], sources: Sources) -> t
     return pair if one < other else pair[::-1]
 
 
-def _one_for_each(table: Table, start: int, set_at: int, column: int) -> bool:
+def _one_for_each(rows: list[list[str]], set_at: int, column: int) -> bool:
     """Does this column name the sets: has each set one text in it, and mostly its own?"""
-    pairs = {(cell_at(cells, set_at), cell_at(cells, column)) for _, cells in table.head[start:]}
+    pairs = {(cell_at(cells, set_at), cell_at(cells, column)) for cells in rows}
     texts = {text for _, text in pairs if not _NO_DESCRIPTION.fullmatch(text)}
     return len(pairs) == len({name for name, _ in pairs}) < 2 * len(texts)
 
