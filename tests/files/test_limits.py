@@ -9,12 +9,13 @@ import zipfile
 from pathlib import Path
 
 import pytest
+import xlsxwriter
 
 import ontosift
 from fuzz_readers import fuzz
 from ontosift import DataError
 from ontosift.base import limits
-from small_files import gaf, gaf_row, obo, prepared, write
+from small_files import gaf, gaf_row, groups_of, obo, prepared, write
 
 
 def repeated(name, megabyte, count):
@@ -36,6 +37,14 @@ def test_oversized_files_are_refused_under_a_cap():
     place = data.index(b"PK\x01\x02") + 24
     data[place : place + 4] = (3 * 10**9).to_bytes(4, "little")
     write("zipped", bytes(data))
+    # Each is under 1 MB: long ids, many ids on each line, and nothing but separators.
+    for name, line in {"long": b"A" * 199, "many": b"A," * 99 + b"A", "empty": b"," * 9999}.items():
+        repeated(name, (line + b"\n") * (10**6 // (len(line) + 1)), 900 if name != "long" else 250)
+    for name, place in {"stray": "XFD5000", "far": "Z1000000"}.items():
+        with xlsxwriter.Workbook(name) as book:
+            sheet = book.add_worksheet()
+            sheet.write_column("A1", ["gene", "g000001", "g000002"])
+            sheet.write(place, "x")
     code = """
 import ontosift
 from small_files import groups_of
@@ -46,6 +55,12 @@ for read in (
     lambda: groups_of(genes="lines"),
     lambda: groups_of(table="zipped"),
     lambda: list(groups_of(lists="endless")[0].lists),
+    lambda: groups_of(genes="long"),
+    lambda: groups_of(genes="many"),
+    lambda: groups_of(lists="many"),
+    lambda: groups_of(genes=["a"], background="empty"),
+    lambda: groups_of(genes="stray"),
+    lambda: groups_of(table="far"),
     lambda: read_id_map("endless"),
     lambda: read_id_map("lines"),
     lambda: ontosift.prepare("o", "endless"),
@@ -70,7 +85,15 @@ for read in (
         text=True,
     )
     assert (done.returncode, done.stderr) == (0, "")
-    assert ["the limit of" in line for line in done.stdout.splitlines()] == [True] * 9
+    assert ["the limit of" in line for line in done.stdout.splitlines()] == [True] * 15
+
+
+def test_a_sheet_that_is_only_formatted_far_out_is_read():
+    with xlsxwriter.Workbook("formatted") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["gene", "g000001", "g000002"])
+        sheet.write_blank("XFD5000", None, book.add_format({"bold": True}))
+    assert groups_of(genes="formatted")[0].lists[0].ids == ["g000001", "g000002"]
 
 
 def test_too_many_annotations(monkeypatch):

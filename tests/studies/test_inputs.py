@@ -262,3 +262,35 @@ def test_no_python_object_ends_in_a_raw_exception(option, value):
     except OntosiftError:
         return
     assert len(value) == len(results) == 0
+
+
+def test_numbers_beside_genes_are_no_entrez_ids():
+    index = ontosift.prepare(None, write("sets", "\t".join(["all", "", *"12345678", *GENES[:50]])))
+    numbered = dict(zip("123", LISTS.values(), strict=True))
+    long = "".join(f"{id_}\t{name}\n" for name, ids in numbered.items() for id_ in ids)
+    gmt = "".join("\t".join([name, str(len(ids)), *ids]) + "\n" for name, ids in numbered.items())
+    for text in (long, gmt):
+        assert lists_of(index, lists=write("lists", text)) == numbered
+
+
+def test_two_ids_of_each_gene_are_not_two_lists():
+    frame = LONG.set_axis(["kind", "label"], axis=1).assign(upper=LONG.gene.str.upper())
+    assert lists_of(lists=frame) == LISTS
+
+
+def test_a_list_of_unknown_ids_beside_others_is_not_lost():
+    frame = WIDE.assign(novel=pd.Series(["lnc1", "lnc2"]))
+    assert lists_of(lists=frame) == LISTS | {"novel": ["lnc1", "lnc2"]}
+
+
+def test_whole_numbers_beside_entrez_ids_are_scores(entrez):
+    ids = entrez.genes[::4]
+    text = "".join(f"{id_}\t{place}\n" for place, id_ in enumerate(ids))
+    [group] = groups_of(entrez, "ks", scores=write("ranks", text), score_order="low")
+    assert group.background == ids
+
+
+def test_a_direction_for_every_tested_gene_chooses_none():
+    frame = TABLE.assign(direction=["up", "down", None] * 100)
+    with pytest.raises(DataError, match="not significant by 'FDR'"):
+        groups_of(genes=frame)

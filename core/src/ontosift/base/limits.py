@@ -2,8 +2,9 @@
 
 LINE_LENGTH = 16_000_000  # characters
 TABLE_LINES = 5_000_000  # of a table of results or an id map
-TABLE_SIZE = 1_000_000_000  # characters
-TABLE_CELLS = 100_000_000
+TABLE_SIZE = 500_000_000  # characters
+CELLS_IN_A_LINE = 10  # a file may have this many cells for each line of its limit
+TABLE_CELLS = CELLS_IN_A_LINE * TABLE_LINES
 LIST_IDS = 1_000_000  # of one list or background
 LIST_SIZE = 200_000_000  # characters of its file, or of a file of scores
 WORKBOOK_CELLS = 20_000_000  # up to each sheet's farthest, filled or not

@@ -22,6 +22,7 @@ from ontosift.files.tables import (
     trimmed,
 )
 
+_WIDEST = 20_000
 _BLANKS: dict[Any, Any] = dict.fromkeys(["NA", ""], "nan")
 
 
@@ -68,10 +69,10 @@ class Grid:
                 self.width = max(self.width, len(cells))
 
     def _add(self, lines: Sequence[int], rows: Any) -> None:
-        if (len(self.lines) + len(rows)) * self.width > limits.TABLE_CELLS:
-            raise DataError(
-                f"{self.source}: the table is over the limit of {limits.TABLE_CELLS:,} cells"
-            )
+        # Lines wider than any spreadsheet are a list, not a table.
+        most = limits.TABLE_CELLS if self.width <= _WIDEST else limits.LIST_IDS
+        if (len(self.lines) + len(rows)) * self.width > most:
+            raise DataError(f"{self.source}: the table is over the limit of {most:,} cells")
         every = rows.columns() if isinstance(rows, EvenRows) else zip_longest(*rows, fillvalue="")
         columns: list[Any] = list(islice(every, self.width))
         if not columns:
@@ -80,7 +81,7 @@ class Grid:
         starts = columns[0] if self._is_text else list(map(cell_text, columns[0]))
         first = self._header[0] if self._header else ""
         odd = [i for i, cell in enumerate(starts) if cell == first or cell[:1] in "# "]
-        if dropped := {i for i in odd if not self._is_data(trimmed(rows[i]))}:
+        if dropped := {i for i in odd if not self._is_data(rows[i])}:
             kept = [i not in dropped for i in range(len(rows))]
             lines = list(compress(lines, kept))
             columns = [tuple(compress(column, kept)) for column in columns]
@@ -88,7 +89,8 @@ class Grid:
             self.lines += lines
             self._parts.append(list(map("\0".join, columns)) if self._is_text else list(columns))
 
-    def _is_data(self, cells: list[str]) -> bool:
+    def _is_data(self, row: Sequence[Any]) -> bool:
+        cells = trimmed(row) if not self._is_text or any(row) else []
         self.header_repeats |= cells == self._header
         return bool(cells) and cells != self._header and not _is_comment(cells)
 

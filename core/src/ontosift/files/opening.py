@@ -91,9 +91,13 @@ def _blocks(stream: IO[str], path: StrPath, size_limit: float) -> Iterator[str]:
         size += len(block)
         if "\0" in block:
             raise DataError(f"{path}: this is not a text file")
-        if size > size_limit:
-            raise DataError(f"{path}: the file is over the limit of {size_limit / 1e6:,.0f} MB")
+        check_size(size, size_limit, path)
         yield block
+
+
+def check_size(size: int, limit: float, path: StrPath) -> None:
+    if size > limit:
+        raise DataError(f"{path}: unpacked, the file is over the limit of {limit / 1e6:,.0f} MB")
 
 
 @contextmanager

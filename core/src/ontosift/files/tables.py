@@ -7,7 +7,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
@@ -179,12 +179,13 @@ def _has_header(lines: Sequence[str]) -> bool:
 
 
 def _split(lines: Iterator[str], separator: str, most_lines: int, path: StrPath) -> Iterator[Batch]:
-    numbered = enumerate(lines, 1)
+    numbered, cell_count = enumerate(lines, 1), 0
     while True:
         texts, size, last = [], 0, 0
         for last, line in numbered:  # noqa: B007
             texts.append(line)
-            if (size := size + len(line) + 1) > _BATCH_SIZE:
+            size += len(line) + 1
+            if size > _BATCH_SIZE and (len(texts) >= 32 or size > 64 * _BATCH_SIZE):
                 break
         if not texts:
             return
@@ -193,10 +194,14 @@ def _split(lines: Iterator[str], separator: str, most_lines: int, path: StrPath)
         numbers = range(last + 1 - len(texts), last + 1)
         if not any(texts):
             continue
+        text = "\n".join(texts)
+        cell_count += text.count(separator) if separator else 0
+        if cell_count > (most_cells := limits.CELLS_IN_A_LINE * most_lines):
+            raise DataError(f"{path}: the file is over the limit of {most_cells:,} cells")
         if not separator:
             yield numbers, [[line.strip(PADDING + '",;')] for line in texts]
-        elif (bare := _without_quotes("\n".join(texts), separator)) is None:
-            yield _split_quoted(zip(numbers, texts, strict=True), numbered, separator, path)
+        elif (bare := _without_quotes(text, separator)) is None:
+            yield _split_quoted(numbers, texts, numbered, separator, path)
         elif separator != " " and (even := EvenRows(bare, separator)).are_even:
             yield numbers, even
         else:
@@ -216,12 +221,14 @@ def _without_quotes(text: str, separator: str) -> str | None:
 
 
 def _split_quoted(
-    lines: Iterator[tuple[int, str]],
-    later: Iterator[tuple[int, str]],
-    separator: str,
-    path: StrPath,
+    places: range, texts: list[str], later: Iterator[tuple[int, str]], separator: str, path: StrPath
 ) -> Batch:
-    numbers, rows = [], []
+    with suppress(csv.Error):
+        rows = list(csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True))
+        if len(rows) == len(texts):
+            return places, rows
+    # A cell runs over a line's end, or a quotation mark is stray.
+    lines, numbers, rows = zip(places, texts, strict=True), [], []
     for number, line in lines:
         numbers.append(number)
         if '"' not in line:

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from ontosift.base import limits
 from ontosift.base.errors import DataError
-from ontosift.files.opening import StrPath
+from ontosift.files.opening import StrPath, check_size
 
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FILLED_CELL = rb"""[<:]c\s[^>]*?\br=["']([A-Z]{1,3})(\d{1,9})["'][^>]*(?<!/)>"""
@@ -24,7 +24,7 @@ def read_sheets(stream: io.BufferedReader, path: StrPath) -> Iterator[tuple[str,
 
     data = io.BytesIO(stream.read(limits.WHOLE_FILE + 1))
     try:
-        _check_size(len(data.getbuffer()), path)
+        check_size(len(data.getbuffer()), limits.WHOLE_FILE, path)
         if bytes(data.getbuffer()[:2]) == b"PK":
             _check_archive(zipfile.ZipFile(data), path)
         data.seek(0)
@@ -36,16 +36,9 @@ def read_sheets(stream: io.BufferedReader, path: StrPath) -> Iterator[tuple[str,
         raise DataError(f"{path}: this is neither text nor a readable workbook") from error
 
 
-def _check_size(size: int, path: StrPath) -> None:
-    if size > limits.WHOLE_FILE:
-        raise DataError(
-            f"{path}: unpacked, the workbook is over the limit of {limits.WHOLE_FILE / 1e6:,.0f} MB"
-        )
-
-
 def _check_archive(archive: zipfile.ZipFile, path: StrPath) -> None:
     """The reader makes room for every cell up to the farthest, so that is measured first."""
-    _check_size(sum(entry.file_size for entry in archive.infolist()), path)
+    check_size(sum(entry.file_size for entry in archive.infolist()), limits.WHOLE_FILE, path)
     spanned = filled = 0
     for name in archive.namelist():
         if name.endswith(".xml"):

@@ -15,18 +15,22 @@ _MOST_ROWS = 100_000  # any fair number of Entrez ids has a larger one
 _SAYS_NOTHING = rf"|x\d?|v1|0|1|no|nr|num(ber)?|level0|{GENE_TITLES[-1]}"
 
 
-def id_columns(grid: Grid, taken: Collection[int] = (), preferred: str = "") -> list[int]:
+def id_columns(
+    grid: Grid, taken: Collection[int] = (), preferred: str = "", *, of_list: bool = False
+) -> list[int]:
     """The columns whose first cells look like ids, in the order of preference."""
     titles = [*filter(None, [plain(preferred)]), *GENE_TITLES]
     found = [column for column in titled(grid.titles, titles) if column not in taken]
     rest = [c for c in range(min(grid.width, 2000)) if c not in found and c not in taken]
     samples = {column: cells for column in rest if (cells := grid.sample(column))}
-    only_numbers = not found and all(map(_is_whole, samples.values()))
+    only_numbers = of_list and not found and all(map(_is_whole, samples.values()))
     for column, cells in samples.items():
         if _is_whole(cells):
             # Elsewhere, whole numbers are counts or places.
             says_so = re.search("entrez|geneid", plain(cell_at(grid.titles, column)))
-            is_ids = bool(column == 0 or says_so or (only_numbers and not taken))
+            is_ids = bool(
+                column == 0 or says_so or (only_numbers and 2 * len(set(cells)) > len(cells))
+            )
         else:
             varied = 2 * len({cell for cell in cells if " " not in cell}) > len(cells)
             is_ids = (column == 0 or varied) and not is_numeric(cells[:50])
@@ -111,7 +115,7 @@ class GeneColumns:
 
     def known_share(self, column: int) -> float:
         genes = [gene for gene in self._genes(column) if gene is not None]
-        return len(set(genes) - {-1}) / max(1, len(set(genes) - {-1}) + genes.count(-1))
+        return len(set(genes) - {-1}) / max(1, len(genes))
 
     def _differ(self, one: int, other: int) -> bool:
         pairs = list(zip(self._genes(one), self._genes(other), strict=True))

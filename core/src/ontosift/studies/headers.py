@@ -22,6 +22,7 @@ from ontosift.studies.titles import p_value_titles, read_titles
 
 GALAXY_TITLES = ("gene", "baseMean", "log2FoldChange", "lfcSE", "stat", "pvalue", "padj")
 
+_WIDEST = 2000  # columns by which a header is told
 _R_TITLES = (["x"], ["", "x"], ["V1"], ["", "V1"], ["", "0"])
 
 
@@ -59,7 +60,7 @@ def has_only_clusters(table: Table, inputs: StudyInputs) -> bool:
             for each in read_titles(cells[:200], {})
         ):
             return False
-    has_title = any(titled(cells, CLUSTER_TITLES) for _, cells in table.head[:10])
+    has_title = any(titled(cells[:200], CLUSTER_TITLES) for _, cells in table.head[:10])
     return (has_title or inputs.cluster_column is not None) and not has_p_values(table)
 
 
@@ -79,7 +80,7 @@ def list_grid(table: Table, wanted: Sequence[str | None]) -> Grid:
     start = 0
     while start < len(table.head) - 1 and _is_prose(table.head[start][1], width):
         start += 1
-    header = table.find_row(is_header)
+    header = table.find_row(lambda cells: len(cells) <= _WIDEST and is_header(cells))
     # Further down, a word such as ID or orf is a gene.
     if header is None or header > start + (0 if width == 1 else 5):
         header = start if _heads_columns(table, start) else None
@@ -131,7 +132,7 @@ def _titles(table: Table, header: int) -> list[str]:
 
 
 def _has_number(cells: list[str]) -> bool:
-    values = (to_number(cell) for cell in cells)
+    values = (to_number(cell) for cell in cells[:_WIDEST])
     found = any(value is not None and value == value for value in values)
     return len(cells) > 1 and found and not cells[0].startswith("#")
 
@@ -151,7 +152,8 @@ def _names_columns(cells: list[str]) -> bool:
 def _p_value_header(table: Table) -> int | None:
     """The last row above the numbers that names a p-value: a title may mention one too."""
     found = None
-    for place, (_, cells) in enumerate(table.head[:TITLE_ROWS]):
+    for place, (_, row) in enumerate(table.head[:TITLE_ROWS]):
+        cells = row[:_WIDEST]
         mostly_text = 2 * sum(bool(c) and to_number(c) is not None for c in cells) < len(cells)
         if cells[1:] and mostly_text and not any(map(_is_decimal, cells)) and _names_p(cells):
             found = place

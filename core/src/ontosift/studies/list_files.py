@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontosift.base import limits
+from ontosift.base.arrays import Floats
 from ontosift.base.errors import DataError, NoGenesError
 from ontosift.base.naming import named
 from ontosift.files.columns import is_numeric, plain
@@ -40,7 +41,7 @@ def read_measured_genes(table: Table, matcher: GeneMatcher) -> tuple[list[str], 
     grid = gene_grid(table, StudyInputs())
     if (ids := _loose_ids(table, grid, matcher, is_study=False)) is not None:
         return ids, ()
-    genes = GeneColumns(grid, matcher, id_columns(grid) or [0])
+    genes = GeneColumns(grid, matcher, id_columns(grid, of_list=True) or [0])
     column = genes.choose()
     wider = set(grid.cells(column))
     if any(not wider.issuperset(filter(None, grid.cells(c))) for c in genes.rivals(column)):
@@ -60,11 +61,10 @@ def read_gene_lists(table: Table, inputs: StudyInputs, matcher: GeneMatcher) -> 
     is_plain = inputs.gene_column is None and inputs.cluster_column in (None, stacking.NO_CLUSTERS)
     if is_plain and (ids := _loose_ids(table, grid, matcher, is_study=True)) is not None:
         return Lists({"": ids})
-    aside = stacking.titled_clusters(grid, inputs.cluster_column, of_list=True)
-    genes = GeneColumns(grid, matcher, id_columns(grid, aside) or [0], inputs.gene_column)
+    genes = list_columns(grid, inputs, matcher)
     column = genes.choose()
     if inputs.gene_column is None:
-        _check_selected(grid, {column, *genes.numbering, *aside})
+        _check_selected(grid, {column, *genes.numbering})
         if rivals := genes.rivals(column):
             if _is_wrapped(table, grid, matcher):
                 return Lists({"": _every_cell(grid)})
@@ -74,6 +74,12 @@ def read_gene_lists(table: Table, inputs: StudyInputs, matcher: GeneMatcher) -> 
                 f"one with {named('gene_column')}"
             )
     return lists_in_rows(grid, genes, column, inputs)
+
+
+def list_columns(grid: Grid, inputs: StudyInputs, matcher: GeneMatcher) -> GeneColumns:
+    aside = stacking.titled_clusters(grid, inputs.cluster_column, of_list=True)
+    candidates = id_columns(grid, aside, of_list=True) or [0]
+    return GeneColumns(grid, matcher, candidates, inputs.gene_column)
 
 
 def lists_in_rows(
@@ -191,42 +197,44 @@ def flags(cells: Sequence[str]) -> np.ndarray | None:
 
 def _check_selected(grid: Grid, taken: set[int]) -> None:
     """Refuse a table of all tested genes, with or without its header."""
-    titled_p = sorted(p_value_titles(grid.titles), key=lambda each: each.role != "padj")
-    titled_p = [
-        each for each in titled_p if each.role == titled_p[0].role and "log" not in each.words
-    ]
-    columns = [
+    choice = _choice_column(grid, taken | set(stacking.titled_clusters(grid, None, of_list=True)))
+    rows = choice[1] if choice else np.ones(len(grid), bool)
+    titled_p = [each for each in p_value_titles(grid.titles) if "log" not in each.words]
+    adjusted = [each for each in titled_p if each.role == "padj"] or titled_p
+    numeric = [
         c for c in range(min(grid.width, 50)) if c not in taken and is_numeric(grid.sample(c))
     ]
-    if _choice_column(grid, taken):
-        return
-    cause = ""
-    if titled_p:
-        least = np.fmin.reduce([grid.numbers(each.column) for each in titled_p])
-        if 4 * (least > 0.25).sum() > np.isfinite(least).sum():
-            cause = f"genes that are not significant by {grid.label(titled_p[0].column)!r}"
+    p_columns = [each.column for each in adjusted]
+    if not grid.titles:
+        is_galaxy = is_galaxy_deseq2(grid.head)
+        p_columns = (
+            [6] if is_galaxy else [c for c in numeric if _are_p_values(grid.numbers(c))][-1:]
+        )
+    if p_columns:
+        # Of contrasts side by side, a gene needs to be significant in one.
+        least = np.fmin.reduce([grid.numbers(column)[rows] for column in p_columns])
+        is_whole = 4 * (least > 0.25).sum() > np.isfinite(least).sum()
+        causes = [f"genes that are not significant by {grid.label(p_columns[0])!r}"] * int(is_whole)
     else:
-        for column in columns:
-            if cause := _sign_of_all_genes(grid, column):
-                break
-    if not grid.titles and is_galaxy_deseq2(grid.head) and (grid.numbers(6) > 0.25).mean() > 0.25:
-        cause = "DESeq2's genes that are not significant"
-    if cause:
+        causes = [
+            f"{rows.sum():,} genes, many of which hardly change by {grid.label(column)!r}"
+            for column in numeric
+            if _are_all_changes(grid.numbers(column)[rows])
+        ]
+    if causes:
         raise DataError(
-            f"{grid.source} has {cause}; give it as {named('table')} or {named('scores')} or, to "
-            f"take all its genes as the study, name the {named('gene_column')}"
+            f"{grid.source} has {causes[0]}; give it as {named('table')} or {named('scores')} or, "
+            f"to take all its genes as the study, name the {named('gene_column')}"
         )
 
 
-def _sign_of_all_genes(grid: Grid, column: int) -> str:
-    values = grid.numbers(column)
-    values = values[np.isfinite(values)]
-    if not len(values):
-        return ""
-    is_p = values.min() >= 0 and values.max() <= 1 and ((values > 0) & (values < 1e-3)).any()
-    if is_p and not grid.titles and (values > 0.25).mean() > 0.25:
-        return f"genes that are not significant by {grid.label(column)!r}"
+def _are_p_values(values: Floats) -> bool:
+    return not ((values < 0) | (values > 1)).any() and bool(((values > 0) & (values < 1e-3)).any())
+
+
+def _are_all_changes(values: Floats) -> bool:
+    """Thousands of signed numbers with no gap around zero are of every gene."""
+    if len(values := values[np.isfinite(values)]) < 3000 or not 0.1 < (values < 0).mean() < 0.9:
+        return False
     small, usual = np.quantile(np.abs(values), [0.02, 0.5])
-    if len(values) >= 3000 and 0.1 < (values < 0).mean() < 0.9 and small < 0.1 * usual:
-        return f"{len(values):,} genes, many of which hardly change by {grid.label(column)!r}"
-    return ""
+    return bool(small < 0.1 * usual)

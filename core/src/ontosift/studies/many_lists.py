@@ -9,7 +9,7 @@ from ontosift.base.naming import named
 from ontosift.files.columns import GENE_TITLES, counts_rows, is_numeric, titled
 from ontosift.files.gmt import gmt_rows
 from ontosift.files.grid import Grid
-from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
+from ontosift.files.opening import StrPath, as_text, check_size, lines_of, open_bytes
 from ontosift.files.tables import (
     Table,
     cell_at,
@@ -22,13 +22,14 @@ from ontosift.files.tables import (
 )
 from ontosift.index.matching import GeneMatcher
 from ontosift.studies import stacking
-from ontosift.studies.gene_columns import GeneColumns, id_columns
+from ontosift.studies.gene_columns import GeneColumns
 from ontosift.studies.gene_lists import GeneList, joined_name
 from ontosift.studies.list_files import (
     Lists,
     check_length,
     flags,
     gene_grid,
+    list_columns,
     lists_in_rows,
     looks_like_ids,
     read_gene_lists,
@@ -49,7 +50,7 @@ def stream_lists(
             if _is_gmt(opening, matcher):
                 yield from _gmt_lists(chain(opening, lines), path, inputs)
                 return
-            tables = {"": text_table(chain(opening, lines), path, limits.LIST_IDS)}
+            tables = {"": text_table(_within_limit(chain(opening, lines), path), path)}
         tables = choose_sheets(tables, path, inputs.sheet, looks_like_ids)
         several = len(tables) > 1
         read = {
@@ -60,6 +61,13 @@ def stream_lists(
     for sheet, lists in read.items():
         for name, ids in lists.ids.items():
             yield GeneList(joined_name(sheet * several, name) or "(none)", ids)
+
+
+def _within_limit(lines: Iterator[str], path: StrPath) -> Iterator[str]:
+    size = 0
+    for line in lines:
+        check_size(size := size + len(line), limits.LIST_SIZE, path)
+        yield line
 
 
 def _gmt_lists(lines: Iterator[str], path: StrPath, inputs: StudyInputs) -> Iterator[GeneList]:
@@ -90,14 +98,19 @@ def _is_gmt(opening: Sequence[str], matcher: GeneMatcher) -> bool:
     has_header = titled(rows[0][:3], GENE_TITLES[:3]) and not _known_share(rows[0][2:], matcher)
     if has_header or not names[0]:
         return False
-    first, second, rest = (
-        _known_share([cell for row in rows[1:] for cell in row[part]], matcher)
+    parts = [
+        [cell for row in rows[1:] for cell in row[part] if cell]
         for part in (slice(0, 1), slice(1, 2), slice(2, None))
+    ]
+    # Beside symbols, a number is no Entrez id.
+    first, second, rest = (
+        _known_share(cells, matcher) * (not is_numeric(cells) or is_numeric(parts[2] or cells))
+        for cells in parts
     )
     is_long = 2 * len(set(names)) <= len(names) > 2 and len(set(map(len, rows[1:]))) == 1
     if is_long and (len(rows[-1]) <= 3 or rest < 0.5):
         return False
-    # Lists may be named after genes, and numbers may be Entrez ids.
+    # Lists may be named after genes.
     is_headed = not _known_share(rows[0][2:], matcher) > rest / 2 or counts_rows(rows[0])
     return not (max(first, second) > rest / 2 and (is_headed or min(first, second) > rest / 2))
 
@@ -111,28 +124,41 @@ def table_lists(
     start = table.find_row(lambda cells: len(cells) > 1 and not cells[0].startswith("#")) or 0
     below = [cells for _, cells in table.head[start + 1 :]]
     width = min(max(map(len, below), default=0), 2000)
-    shares = [_known_share([cell_at(row, c) for row in below[:100]], matcher) for c in range(width)]
-    gene_like = [column for column, share in enumerate(shares) if share > max(shares) / 2]
-    texts = [c for c in gene_like if len({cell_at(row, c) for row in below[:100]}) > 1]
+    samples = [list(filter(None, (cell_at(row, c) for row in below[:100]))) for c in range(width)]
+    varied = {
+        c: cells
+        for c, cells in enumerate(samples)
+        if 2 * len(set(cells) | {"NA"}) > len(cells) - cells.count("NA")
+    }
+    known = [column for column, cells in varied.items() if _known_share(cells, matcher) >= 0.1]
     titles = table.titles(start) if below else []
-    is_wide = len(texts) > 1 and not titled(titles, GENE_TITLES[:3])
-    if is_wide and inputs.gene_column is None and inputs.cluster_column is None:
-        return _side_by_side(Grid(table, titles, start + 1, strict=True), texts, matcher)
-    return _grouped(gene_grid(table, inputs), inputs, matcher, may_be_one=may_be_one)
+    is_named = inputs.gene_column or inputs.cluster_column or titled(titles, GENE_TITLES[:3])
+    if len(known) < 2 or is_named:
+        return _grouped(gene_grid(table, inputs), inputs, matcher, may_be_one=may_be_one)
+    grid = Grid(table, titles, start + 1, strict=True)
+    check_length(len(grid), grid.source)
+    genes = GeneColumns(grid, matcher, known)
+    if not genes.rivals(genes.choose()):  # the same genes by other ids
+        return _grouped(grid, inputs, matcher, may_be_one=may_be_one)
+    are_numbers = is_numeric(samples[genes.choose()])
+    others = [
+        c for c in range(len(titles)) if titles[c] and is_numeric(grid.sample(c)) <= are_numbers
+    ]
+    columns = sorted({*genes.columns, *others} - set(genes.numbering))
+    return _side_by_side(grid, columns, matcher)
 
 
 def _side_by_side(grid: Grid, columns: Sequence[int], matcher: GeneMatcher) -> Lists:
-    check_length(len(grid) * len(columns) // 10, grid.source)
-    genes = GeneColumns(grid, matcher, columns)
-    titles = [grid.label(column) for column in genes.columns]
+    check_length(len(grid) * len(columns) // limits.CELLS_IN_A_LINE, grid.source)
+    titles = [grid.label(column) for column in columns]
     if _known_share(grid.titles, matcher) > 0.6 and not is_numeric(titles):
         raise DataError(
             f"{grid.source}: its first row holds genes ({listed(titles, 3)}); give each column a "
             "title or, if each row is a list, save it as a GMT with tabs"
         )
     # A GMX has a row of descriptions.
-    first = int(not _known_share([grid.cells(column)[0] for column in genes.columns], matcher))
-    ids = [list(filter(None, grid.cells(column)[first:])) for column in genes.columns]
+    first = int(not _known_share([grid.cells(column)[0] for column in columns], matcher))
+    ids = [list(filter(None, grid.cells(column)[first:])) for column in columns]
     lists = {
         title: [id_ for id_ in each if id_ != "NA"] for title, each in zip(titles, ids, strict=True)
     }
@@ -140,8 +166,7 @@ def _side_by_side(grid: Grid, columns: Sequence[int], matcher: GeneMatcher) -> L
 
 
 def _grouped(grid: Grid, inputs: StudyInputs, matcher: GeneMatcher, *, may_be_one: bool) -> Lists:
-    aside = stacking.titled_clusters(grid, inputs.cluster_column, of_list=True)
-    genes = GeneColumns(grid, matcher, id_columns(grid, aside) or [0], inputs.gene_column)
+    genes = list_columns(grid, inputs, matcher)
     column = genes.choose()
     lists = lists_in_rows(grid, genes, column, inputs)
     if list(lists.ids) != [""] or may_be_one or inputs.cluster_column == stacking.NO_CLUSTERS:

@@ -20,7 +20,7 @@ MODULE_TITLES = "(merged|dynamic|gene)?(modules?|colou?rs?)(colou?rs?|labels?|id
 NO_CLUSTERS = "none"
 
 _SURE = ["(seurat)?clusters?(id|name|label)?", "(contrast|comparison)s?(id|name|group1group2)?"]
-CLUSTER_TITLES = [*_SURE, MODULE_TITLES]
+CLUSTER_TITLES = [*_SURE, MODULE_TITLES, "celltypes?"]  # in a list, which has no other evidence
 _LIKELY = (
     "celltype|group|cluster|condition|label|treatment|time|day|tissue|contrast|comparison|"
     "coef|genotype|leiden|louvain|ident|set|list|signature|sample|experiment|dataset"
@@ -35,7 +35,11 @@ def titled_clusters(
 ) -> list[int]:
     """The column that the user's `option` names, or those whose titles leave no doubt."""
     if option is None:
-        return titled(grid.titles, [*map(plain, declared), *_SURE, *[MODULE_TITLES] * of_list])
+        found = titled(
+            grid.titles, [*map(plain, declared), *(CLUSTER_TITLES if of_list else _SURE)]
+        )
+        # Some call their genes clusters, and their fold changes a contrast.
+        return [c for c in found if 0 < len(set(grid.cells(c)) - {""}) <= max(20, len(grid) / 2)]
     if option == NO_CLUSTERS and NO_CLUSTERS not in grid.titles:
         return []
     return [grid.column(option, "cluster_column")]
@@ -54,18 +58,15 @@ def cluster_columns(
     """The user's `option`, the layout's `declared` titles, and all that the genes recur under.
 
     `measurements` counts the different rows of a table of numbers; a plain list has none. Where
-    the genes were `selected`, they need not recur for a title such as `group` to count.
+    the genes were `selected`, they need not recur for blocks under a title such as `group`.
     """
     found = titled_clusters(grid, option, declared, of_list=measurements is None)
     if option is not None and not found:
         return []
     if option is None:
-        found = [column for column in found if column not in taken and any(grid.cells(column))]
-        found = (
-            found
-            if any(declared) and len(found) <= len(declared)
-            else _without_synonyms(grid, found)
-        )
+        found = [column for column in found if column not in taken]
+        if len(found) > len(declared):
+            found = _without_synonyms(grid, found)
         # A lone cluster keeps its name, which a lone contrast does not need.
         is_cluster = measurements is not None and set(found) & set(titled(grid.titles, _SURE[:1]))
         if not is_cluster and len(set(_keys(grid, found))) <= 1:
@@ -73,7 +74,10 @@ def cluster_columns(
     others = [c for c in range(min(grid.width, 200)) if c not in taken and c not in found]
     likely = [c for c in others if re.search(_LIKELY, plain(cell_at(grid.titles, c)))]
     if selected and not found:
-        found = [c for c in likely if _has_levels(grid, c) and not _is_number(grid, c)][:1]
+        exact = titled(grid.titles, [f"(cell)?({_LIKELY})(point|id|name)?"])
+        found = [
+            c for c in likely if c in exact and _has_levels(grid, c) and _in_blocks(grid, [c])
+        ][:1]
     genes = len(set(ids))
     # Rows that only repeat a gene's numbers come from a join with its annotations.
     unlikely = [c for c in others if c not in likely] if (measurements or 0) >= 1.01 * genes else []
@@ -96,9 +100,9 @@ def _keys(grid: Grid, columns: Sequence[int], *more: Sequence[str]) -> Iterable[
     return zip(*map(grid.cells, columns), *more, strict=True)
 
 
-def _is_number(grid: Grid, column: int) -> bool:
-    cells = grid.sample(column)
-    return is_numeric(cells) and not "".join(cells).isdecimal()
+def _in_blocks(grid: Grid, columns: Sequence[int]) -> bool:
+    """Do the rows of each value stand together, as those of tables that were joined do?"""
+    return sum(1 for _ in groupby(_keys(grid, columns))) == len(set(_keys(grid, columns)))
 
 
 def _has_levels(grid: Grid, column: int) -> bool:
@@ -120,8 +124,7 @@ def _tells_apart(
     rows = sum(map(bool, ids))
     gain, explains_all = after / max(1, before), after - before >= 0.9 * (rows - before)
     levels = len(set(grid.cells(column)))
-    blocks = sum(1 for _ in groupby(_keys(grid, [*found, column])))
-    if is_likely or blocks == len(set(_keys(grid, [*found, column]))):
+    if is_likely or _in_blocks(grid, [*found, column]):
         return gain >= (1.1 if is_likely else 1.5) or (explains_all and gain >= 1.02)
     is_text = not is_numeric(grid.sample(column))
     return gain >= max(1.5, 0.8 * levels) or (is_text and explains_all and gain >= 1.1)

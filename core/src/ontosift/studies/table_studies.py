@@ -134,7 +134,7 @@ def _weaker_sides(
     """
     genes = gene_keys([table.ids[row] for row in rows.tolist()], matcher)
     ways = np.sign(strength[rows])
-    both = np.intersect1d(genes[ways > 0], genes[ways < 0])
+    both = np.intersect1d(genes[(ways > 0) & (genes >= 0)], genes[ways < 0])
     is_many = len(both) >= max(10, 0.25 * len(set(genes.tolist())))
     if is_many and inputs.cluster_column is None and not table.has_finer_ids:
         raise several_contrasts(table.grid, f"{len(both):,} genes go both up and down")
