@@ -94,11 +94,13 @@ def _add_name(drawing: Drawing, island: Island, x: float, top: float) -> None:
 def _likeness(rows: Sequence[ResultRow]) -> Floats:
     """For each pair, their shared genes over the geometric mean of their counts."""
     every_gene, members = numbered_genes(rows)
-    holds = np.zeros((len(rows), len(every_gene)), np.float32)
+    holds = np.zeros((len(rows), 64 * (len(every_gene) // 64 + 1)), np.bool_)
     for line, genes in zip(holds, members, strict=True):
-        line[genes] = 1
-    counts = np.maximum(holds.sum(axis=1, dtype=np.float64), 1)
-    likeness: Floats = holds @ holds.T / np.sqrt(np.outer(counts, counts))
+        line[genes] = True
+    words = np.packbits(holds, axis=1).view(np.uint64)
+    shared = np.array([np.bitwise_count(words & own).sum(axis=1) for own in words], np.float64)
+    counts = np.maximum(shared.diagonal(), 1)
+    likeness: Floats = shared / np.sqrt(np.outer(counts, counts))
     return likeness
 
 
@@ -120,10 +122,10 @@ def _links(likeness: Floats, owners: Ints) -> list[tuple[int, int]]:
 
 def _settle(sizes: Floats, likeness: Floats) -> Floats:
     """Top left corners: each box in turn takes the free place nearest to those that it is like."""
-    depth = sizes[:, 1].sum()
-    spots = np.mgrid[0:_WIDTH:6, -depth:depth:6].reshape(2, -1).T
     centres = np.array([[_WIDTH / 2, 0.0]])
     for number, size in enumerate(sizes[1:], 1):
+        reach = np.abs(centres[:, 1]).max() + sizes[:, 1].max() + 6  # here a place is always free
+        spots = np.mgrid[0:_WIDTH:6, -reach:reach:6].reshape(2, -1).T
         free = np.abs(spots[:, 0] - _WIDTH / 2) <= (_WIDTH - size[0]) / 2
         for centre, other in zip(centres, sizes, strict=False):
             apart = np.abs(spots - centre) >= (size + other) / 2
