@@ -157,6 +157,13 @@ def test_a_table_s_choices_reach_the_page(table_results, page_of):
         assert words in text
 
 
+def test_the_page_names_a_file_but_not_its_folder(expression, human, page_of, tmp_path):
+    (folder := tmp_path / "private").mkdir()
+    expression.to_csv(folder / "flu.csv", index=False)
+    text = page_of(ontosift.enrich(human, table=folder / "flu.csv", namespace="CC")).text
+    assert "flu.csv" in text and "genes from 'gene'" in text and "private" not in text
+
+
 def test_the_header_and_the_input_section_agree_on_the_background(human, example, page_of):
     background = [*example.background.read_text().split(), *human.genes[::7], "nobody"]
     results = ontosift.enrich(human, example.study, background=background, namespace="CC")

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from functools import partial
+from pathlib import Path
 from typing import IO
 
 import numba
@@ -94,7 +95,7 @@ class Enrichment:
                 if streams.mapping and (own := analysis.background.own_ids()):
                     name = f"(background {number + 1})" if number else "(background)"
                     streams.mapping.write(format_mapping(name, own, analysis.background.index))
-        record.warnings = totals.conclude(reading, record.backgrounds)
+        record.warnings = _without_folders(totals.conclude(reading, record.backgrounds), request)
         record.totals, record.matched_by = dict(totals.counts), dict(totals.matched_by)
         writer.finish()
         return kept.results(record)
@@ -162,11 +163,18 @@ class Enrichment:
             table=reading.table,
             tables=list(reading.tables) if len(reading.tables) > 1 else [],
             ranked_by=list(reading.ranked_by),
-            notes=list(reading.notes),
+            notes=_without_folders(reading.notes, request),
             gene_numberings=numberings_of(self.index),
             studies=[],
             backgrounds=[],
         )
+
+
+def _without_folders(texts: Iterable[str], request: Request) -> list[str]:
+    """A record, and the report made from it, are passed on: they name a file, not its place."""
+    for path in sorted(map(Path, request.files().values()), key=lambda path: -len(str(path))):
+        texts = [text.replace(str(path), path.name) for text in texts]
+    return list(texts)
 
 
 def _write(stream: IO[bytes] | None, text: bytes) -> None:
