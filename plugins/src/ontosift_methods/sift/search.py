@@ -8,7 +8,6 @@ import numpy as np
 from ontosift_methods.arrays import Floats, Ints
 from ontosift_methods.sift.evidence import Fit, Model, evidence_from
 
-MOST_RELAXED = 20  # the threshold falls with the number of findings, up to this many
 STILL_NEW = 2 / 3  # of the threshold: the evidence that must be left after earlier findings
 SHARE_TAKEN = 0.6  # less than all, since a term rarely names a whole response
 WHOLE = 1 / 3  # a term with this share of its genes responding is a response in itself
@@ -21,17 +20,19 @@ def find(model: Model, threshold: float, earlier: Sequence[int]) -> list[int]:
     """The findings that this view adds to the earlier ones, best first."""
     if not earlier and model.evidence.max() < threshold:
         return []
-    possible = model.evidence >= max(threshold - math.log(MOST_RELAXED), STILL_NEW * threshold)
+    possible = model.evidence >= STILL_NEW * threshold
     possible[list(earlier)] = True
     search, findings = _Search(model, possible.nonzero()[0].astype(np.int32)), list(earlier)
     for term in earlier:
         search.take_out(term, fully=True)
-    while (
-        choice := search.choose(threshold - math.log(1 + len(findings)), STILL_NEW * threshold)
-    ) is not None:
+    while True:
+        # As with a false discovery rate, each finding lowers the bar for the next.
+        least_alone = threshold - math.log(1 + len(findings))
+        choice = search.choose(least_alone, STILL_NEW * threshold)
+        if choice is None:
+            return findings[len(earlier) :]
         findings.append(choice)
         search.take_out(choice, fully=False)
-    return findings[len(earlier) :]
 
 
 class _Search:
