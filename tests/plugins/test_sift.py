@@ -25,7 +25,7 @@ def findings(study):
 def planted(universe, rng, count=4):
     """Each gene's chance to respond, with a few terms at work to different degrees."""
     chance = np.full(universe.gene_count, 0.04)
-    for term in rng.choice(np.flatnonzero(universe.term_sizes > 15), count):
+    for term in rng.choice(np.flatnonzero(abs(universe.term_sizes - 80) < 60), count):
         genes = universe.term_genes.row(term)
         chance[genes] = np.maximum(chance[genes], rng.uniform(0.2, 0.8))
     return chance
@@ -129,7 +129,7 @@ def test_random_lists_have_a_finding_no_more_often_than_alpha(terms, alpha):
 
 def test_a_bias_gives_findings_unless_its_covariate_is_given(components):
     rng = np.random.default_rng(0)
-    lengths = rng.lognormal(1.0 * term_mask(components, "synapse"))
+    lengths = rng.lognormal(1.5 * term_mask(components, "synapse"))
     lengths[::10] = np.nan
     studies = [biased_studies.drawn_by_length(components, lengths, rng) for _ in range(30)]
     assert sum(bool(findings(study)) for study in studies) <= most_allowed(30)
