@@ -80,21 +80,24 @@ class Null:
         levels = [0.0, *values[reliable].tolist()]
         log_p = [0.0, *np.log((reaching[reliable] + 1) / (counts.sum() + 1)).tolist()]
         log_sign = math.log((counts.sum() + 1) / (len(random) + 1))
-        if (highest := scores.max()) > levels[-1]:
-            for level, log_tail in self._split(sample):
-                if level > levels[-1]:
-                    levels.append(level)
-                    log_p.append(min(log_tail - log_sign, log_p[-1]))
-                if level >= highest:
-                    break
-                if log_tail < DEEPEST:
-                    slope = (log_p[-1] - log_p[-20:][0]) / (level - levels[-20:][0])
-                    log_p.append(log_p[-1] + slope * (highest - level))
-                    levels.append(highest)
-                    break
-        return np.interp(scores, levels, log_p)
+        highest = scores.max() - 1e-9
+        for values, log_tails in self._split(sample) if highest > levels[-1] else ():
+            new = values > levels[-1]
+            levels += values[new].tolist()
+            log_p += np.minimum(log_tails[new] - log_sign, log_p[-1]).tolist()
+            if levels[-1] >= highest:
+                break
+            if log_p[-1] < DEEPEST:
+                earlier = 0.8 * log_p[-1]
+                slope = (log_p[-1] - earlier) / (
+                    levels[-1] - np.interp(-earlier, np.negative(log_p), levels)
+                )
+                log_p.append(log_p[-1] + slope * (highest - levels[-1]))
+                levels.append(highest)
+                break
+        return np.interp(scores.round(10), levels, log_p)
 
-    def _split(self, plain: Sample) -> Iterator[tuple[float, float]]:
+    def _split(self, plain: Sample) -> Iterator[tuple[Floats, Floats]]:
         """Multilevel splitting: ever higher scores, each with the log of its chance.
 
         What is split are pairs of a set and a cut, by the height of the sum at that cut, because
@@ -102,6 +105,7 @@ class Null:
         """
         ranked, rng, size = self.ranked, self.rng, plain.sets.shape[1]
         count = self._count(SPLIT_MEMBERS, SPLIT_SETS, size)
+        border = int(count * (1 - SURVIVING_SHARE))
         level = float(np.sort(plain.peak)[-min(len(plain.peak) // 2, 8 * RELIABLE_COUNT)]) - 1e-9
         sets = plain.sets[plain.peak > level]
         cuts = Cuts(np.zeros(len(sets), np.int32), np.zeros(len(sets)), np.zeros(len(sets)))
@@ -115,7 +119,10 @@ class Null:
             sample = Sample(sets, np.empty(count), np.empty(count))
             swap_members(sample, cuts, ranked, level, 30 + size // 4, rng)
             redraw_cuts(sets, cuts, ranked, level, rng)
-            level = float(np.sort(cuts.height)[int(count * (1 - SURVIVING_SHARE))])
-            reached = (self._scores(sample) >= level - 1e-12) + 1 / count
-            yield level, log_pairs + math.log((reached / cuts.choices).mean())
+            scores = self._scores(sample).round(10)
+            values = np.unique(np.sort(sample.peak)[: border + 1].round(10))
+            # As if one more set reached them, since all may have their trough for a score.
+            reached = (scores >= values[:, None]) + 1 / count
+            yield values, log_pairs + np.log(reached @ (1 / cuts.choices) / count)
+            level = float(np.sort(cuts.height)[border])
             weights = (cuts.height > level + 1e-12).astype(np.float64)
