@@ -94,7 +94,7 @@ def test_far_tails_are_exact_also_between_sampled_sizes(size, levels):
     sizes = np.repeat([round(0.9 * size), size, round(1.1 * size)], len(levels))
     runs = [
         null_of(np.arange(total, 0, -1.0), False, 0, seed).test(np.tile(levels, 3), sizes)[1]
-        for seed in range(6)
+        for seed in range(16)
     ]
     exact = np.array([exact_log_tail(size, total, level) for level in levels])
     assert exact.min() < math.log(1e-20)

@@ -50,7 +50,8 @@ class Evaluation(NamedTuple):
         `metrics` gives that table a path of its own. Without a `folder`, it alone is written.
         """
         tables, figures = {Path(metrics or Path(folder or "", "metrics.tsv")): self.metrics}, {}
-        if folder is not None:
+        # Incomplete labels give no curves.
+        if folder is not None and "findings" not in set(self.metrics["metric"]):
             for name, figure in self.figures().items():
                 tables[Path(folder, f"{name}.tsv")] = getattr(self, name)
                 figures[Path(folder, f"{name}.{figure_format}")] = figure

@@ -42,7 +42,8 @@ class FindingStore:
             studies.update(chunk["study"].unique())
             for (method, study), own in rows.groupby(["method", "study"], observed=True):
                 methods.add(method or label)
-                self._keep(str(method or label), str(study), own[own["significant"]])
+                if study in self._truth.terms:
+                    self._keep(str(method or label), str(study), own[own["significant"]])
         # A table that was cut to its significant rows has none for a study without findings.
         record = find_record(table)
         for entry in record.studies if record else ():
