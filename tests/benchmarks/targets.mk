@@ -4,15 +4,18 @@ PEERS := goatools==1.6.9 gseapy==1.3.1 genesets==0.1.1
 RELEASE := b58a136
 DATA ?= $(ONTOSIFT_TEST_DATA)
 
-.PHONY: bench bench-install bench-peers bench-release bench-goseq bench-real bench-mgsa bench-range
+.PHONY: bench bench-install bench-peers bench-release bench-gsea bench-goseq bench-real bench-mgsa bench-range
 
-bench: bench-peers bench-release
+bench: bench-peers bench-release bench-gsea
 
 bench-peers: bench-install
 	$(BENCH)/python tests/benchmarks/against_peers.py $(if $(DATA),--data $(DATA)) $(OPTIONS)
 
 bench-release: bench-install .cache/bench-release/installed
 	$(BENCH)/python tests/benchmarks/against_release.py $(if $(DATA),--data $(DATA)) $(OPTIONS)
+
+bench-gsea: bench-install
+	$(BENCH)/python tests/benchmarks/against_prerank.py $(if $(DATA),--data $(DATA)) $(OPTIONS)
 
 bench-real: .venv/installed
 	$(BIN)/python tests/benchmarks/real_experiments.py $(if $(DATA),--data $(DATA)) $(OPTIONS)

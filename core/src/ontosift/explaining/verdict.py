@@ -32,6 +32,8 @@ def judge(
 
     above = f"above {named('alpha')}"
     own_log10_p = float(study.log_p[term]) / math.log(10)
+    if row is None and kind is not Kind.SELECTION:
+        return ["It is not in the answer: its genes lie at the other end of the ranking."]
     if row is None:
         sentences = ["It is not in the answer: the method did not choose it."]
     elif kind is Kind.SELECTION:
