@@ -31,7 +31,7 @@ class Grid:
 
     def __init__(self, table: Table, titles: Sequence[str], start: int, *, strict: bool) -> None:
         """If `strict`, a row with more cells than titles is refused."""
-        self.source, self.titles = table.source, titles
+        self.source, self.name, self.titles = table.source, table.name, titles
         self.head = [cells for _, cells in table.head[start:] if not _is_comment(cells)]
         self.width = max(len(titles), *map(len, self.head), 0)
         self.lines: list[int] = []

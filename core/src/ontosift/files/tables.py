@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from operator import itemgetter
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 from ontosift.base import limits
@@ -73,6 +74,7 @@ class Table:
         opening: Sequence[str] = (),
     ) -> None:
         self.source, self.separator, self.opening = source, separator, opening
+        self.name = PurePath(source).name  # for notes, which are kept and passed on
         self._read: list[Batch] = []
         self._unread = batches
         head = list(islice(_filled_rows(self._remembered()), HEAD_ROWS))
@@ -283,7 +285,9 @@ def frame_table(frame: pd.DataFrame, source: str) -> Table:
     titles += [" ".join(map(str, t)) if isinstance(t, tuple) else t for t in frame.columns]
     labels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
     columns = [column.tolist() for column in (*labels, *(column for _, column in frame.items()))]
-    return value_table(source, [titles, *zip(*columns, strict=True)])
+    table = value_table(source, [titles, *zip(*columns, strict=True)])
+    table.name = source
+    return table
 
 
 def value_table(source: str, rows: list[Any]) -> Table:

@@ -106,7 +106,7 @@ def _from_table(table: Table, matcher: GeneMatcher) -> Covariates:
             f"their length; it has {len(places)} of numbers{': ' * bool(places)}{names}"
         )
     values = {grid.label(place): grid.numbers(place, strict=True) for place in places}
-    return Covariates(table.source, matcher.match(grid.cells(ids.choose())).genes, values)
+    return Covariates(table.name, matcher.match(grid.cells(ids.choose())).genes, values)
 
 
 def _varies(cells: list[str]) -> bool:
@@ -128,7 +128,7 @@ def _gene_lengths(table: Table, matcher: GeneMatcher) -> Covariates:
     lengths = np.array([sum(_covered(spans)) for spans in exons.values()], np.float64)
     by_id, by_name = (matcher.match([gene[n] for gene in exons]).genes for n in (0, 1))
     genes = np.where(by_id >= 0, by_id, by_name)
-    return Covariates(table.source, genes, {"length": lengths})
+    return Covariates(table.name, genes, {"length": lengths})
 
 
 def _covered(spans: Iterable[tuple[int, int]]) -> Iterator[int]:

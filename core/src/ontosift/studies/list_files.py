@@ -129,7 +129,7 @@ def _every_cell(grid: Grid) -> list[str]:
 
 def _column_note(grid: Grid, genes: GeneColumns, column: int, more: str) -> list[str]:
     had_choice = len(genes.columns) > 1 or more
-    return [f"{grid.source}: genes from {grid.label(column)!r}{more}."] if had_choice else []
+    return [f"{grid.name}: genes from {grid.label(column)!r}{more}."] if had_choice else []
 
 
 def _loose_ids(

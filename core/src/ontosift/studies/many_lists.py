@@ -162,7 +162,7 @@ def _side_by_side(grid: Grid, columns: Sequence[int], matcher: GeneMatcher) -> L
     lists = {
         title: [id_ for id_ in each if id_ != "NA"] for title, each in zip(titles, ids, strict=True)
     }
-    return Lists(lists, [f"{grid.source}: a list from each of the columns {listed(titles)}."])
+    return Lists(lists, [f"{grid.name}: a list from each of the columns {listed(titles)}."])
 
 
 def _grouped(grid: Grid, inputs: StudyInputs, matcher: GeneMatcher, *, may_be_one: bool) -> Lists:
@@ -180,7 +180,7 @@ def _grouped(grid: Grid, inputs: StudyInputs, matcher: GeneMatcher, *, may_be_on
             for name, each in marks.items()
             if each is not None
         }
-        return Lists(marked, [f"{grid.source}: a list from each of the columns {listed(marks)}."])
+        return Lists(marked, [f"{grid.name}: a list from each of the columns {listed(marks)}."])
     groupings = [c for c in others if len(set(grid.cells(c))) <= max(1, len(grid) / 2)]
     if len(groupings) != 1:
         raise DataError(

@@ -206,7 +206,7 @@ def _joined(parts: Sequence[Reading], notes: Sequence[str]) -> Reading:
         groups[-1][0].extend(group.lists)
     return Reading(
         [ListGroup(*group) for group in groups],
-        list(dict.fromkeys([*notes, *(note for part in parts for note in part.notes)])),
+        [*notes, *(note for part in parts for note in part.notes)],
         [table for part in parts for table in part.tables],
         list(dict.fromkeys(words for part in parts for words in part.ranked_by)),
     )

@@ -81,6 +81,7 @@ def tables_of(
             return
         for name, table in tables.items():
             table.source += f", sheet {name!r}"
+            table.name += f", sheet {name!r}"
         try:
             yield {joined_name(source.name, name): table for name, table in tables.items()}
         except DataError as error:

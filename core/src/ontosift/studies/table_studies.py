@@ -228,4 +228,4 @@ def columns_note(table: Measurements, more: dict[str, str]) -> str:
     if table.lfc_scale in _SCALES:
         parts["lfc"] += f" as {_SCALES[table.lfc_scale]}"
     layout = f" ({table.layout.name})" if table.layout.name else ""
-    return f"{table.grid.source}{layout}: {', '.join(parts.values())}."
+    return f"{table.grid.name}{layout}: {', '.join(parts.values())}."
