@@ -294,3 +294,8 @@ def test_a_direction_for_every_tested_gene_chooses_none():
     frame = TABLE.assign(direction=["up", "down", None] * 100)
     with pytest.raises(DataError, match="not significant by 'FDR'"):
         groups_of(genes=frame)
+
+
+def test_a_cluster_typed_in_two_ways_is_one_and_a_remark_is_no_list():
+    assert lists_of(lists=LONG.assign(cluster=[*LONG.cluster[:-1], "nk."])) == LISTS
+    assert lists_of(lists=WIDE.assign(remark="checked")) == LISTS

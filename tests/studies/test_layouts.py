@@ -399,3 +399,11 @@ def test_a_third_party_s_layout(install):
     install("broken", "'no layout'")
     with pytest.raises(PluginError, match="broken"):
         studies(table)
+
+
+def test_fold_changes_that_cannot_be_read_do_not_pool_the_directions():
+    bracketed = A.assign(
+        lfc=[f"({-each})" if each < 0 else each for each in -A.lfc.abs()[1:]] + [1]
+    )
+    with pytest.raises(DataError, match="in 'KO_logFC' is not a number"):
+        studies(titled(bracketed, gene="gene", lfc="KO_logFC", padj="KO_FDR"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ontosift.base.arrays import Floats
 from ontosift.base.errors import DataError, UsageError
 from ontosift.base.naming import named
-from ontosift.files.columns import is_numeric, plain, titled
+from ontosift.files.columns import is_numeric, titled, to_number
 from ontosift.files.grid import Grid
 from ontosift.files.tables import listed
 from ontosift.studies.headers import GALAXY_TITLES, is_galaxy_deseq2
@@ -54,7 +54,7 @@ class Roles:
         if meaning.role == "gene" or (meaning.role in ("padj", "p") and not meaning.contrast):
             return True
         cells = self.grid.sample(meaning.column)
-        if cells and not is_numeric(cells):
+        if cells and all(to_number(cell) is None for cell in cells):
             return meaning.role == "lfc" and not meaning.contrast and meaning.words != "coef"
         if meaning.role not in ("padj", "p") or declared[meaning.role]:
             return True
@@ -181,15 +181,16 @@ class Roles:
 
     def _check_none_left(self, contrasts: Sequence[Contrast]) -> None:
         """Refuse a further pair of fold changes and p-values that tells another story."""
-        used = [
-            each for contrast in contrasts for each in (contrast.lead, *contrast.others.values())
-        ]
+        used = [each for one in contrasts for each in (one.lead, *one.others.values())]
+        used = [each for each in used if each.role in ("lfc", "padj", "p")]
         unlike = {
             role: [
                 each
                 for each in self.of(role)
                 if each not in used
-                and not any(self._agree(each, m, 0.75) for m in used if _kind(m) == _kind(each))
+                and not any(
+                    self._agree(each, m, 0.75) for m in used if (m.role == "lfc") == (role == "lfc")
+                )
             ]
             for role in ("lfc", "padj", "p")
         }
@@ -211,7 +212,3 @@ class Roles:
         titles = listed(self.grid.label(each.column) for each in rivals)
         what = "fold changes" if option == "padj_column" else "p-values"
         return DataError(f"{self.grid.source}: {titles} {cause} {what}; give {named(option)}")
-
-
-def _kind(meaning: Meaning) -> str:
-    return "p" if meaning.role == "padj" else plain(meaning.role)

@@ -88,9 +88,9 @@ def lists_in_rows(
     cells, taken = grid.cells(column), {column, *genes.numbering}
     clusters = clusters or stacking.cluster_columns(grid, cells, taken, inputs.cluster_column)
     told = f", clusters from {', '.join(repr(grid.label(c)) for c in clusters)}" * bool(clusters)
-    usable = np.ones(len(grid), bool)
+    usable = np.fromiter(map(bool, cells), bool)
     if (choice := _choice_column(grid, {*taken, *clusters})) is not None:
-        usable, told = choice[1], f"{told}, chosen by {grid.label(choice[0])!r}"
+        usable, told = usable & choice[1], f"{told}, chosen by {grid.label(choice[0])!r}"
     ids = {
         cluster: _ids([cells[row] for row in rows.tolist()])
         for cluster, rows in stacking.rows_by_cluster(grid, clusters, usable).items()

@@ -142,7 +142,11 @@ def table_lists(
         return _grouped(grid, inputs, matcher, may_be_one=may_be_one)
     are_numbers = is_numeric(samples[genes.choose()])
     others = [
-        c for c in range(len(titles)) if titles[c] and is_numeric(grid.sample(c)) <= are_numbers
+        c
+        for c in range(len(titles))
+        if titles[c]
+        and (c in varied or not grid.sample(c))
+        and is_numeric(grid.sample(c)) <= are_numbers
     ]
     columns = sorted({*genes.columns, *others} - set(genes.numbering))
     return _side_by_side(grid, columns, matcher)

@@ -82,14 +82,13 @@ def _signs(table: Measurements, inputs: StudyInputs) -> tuple[dict[Direction, in
         return {"": 1 if inputs.score_order == "high" else -1}, []
     if is_signed and not inputs.genes:
         return SIGNS, ["The scores are signed, so both directions are tested."]
-    for meaning in p_value_titles([title])[: not is_signed]:
-        if "log" in meaning.words and not (scores < 0).any():
+    cause = ""
+    if not is_signed and (meanings := p_value_titles([title])):
+        if "log" in meanings[0].words and not (scores < 0).any():
             return {"": 1}, [f"The scores are titled {title!r}, so high scores come first."]
         if not (scores > 1).any():
             return {"": -1}, [f"The scores are titled {title!r}, so low scores come first."]
-    cause = f"{title!r} has values above 1, so it holds no p-values; " * (
-        bool(p_value_titles([title])) and not is_signed
-    )
+        cause = f"{title!r} has values above 1, so it holds no p-values; "
     raise UsageError(
         f"{table.grid.source}: {cause}say which scores come first: "
         f"{named('score_order', 'low')} (p-values) or high"

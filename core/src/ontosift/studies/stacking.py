@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from itertools import compress, groupby
+from itertools import groupby
+from unicodedata import normalize
 
 import numpy as np
 
@@ -134,13 +135,23 @@ def rows_by_cluster(grid: Grid, columns: Sequence[int], usable: Mask) -> dict[st
     """The usable rows of each cluster, in the order of their first rows."""
     if not columns:
         return {"": np.flatnonzero(usable)}
-    rows_of: dict[tuple[str, ...], list[int]] = {}
-    for row, key in compress(enumerate(_keys(grid, columns)), usable.tolist()):
-        rows_of.setdefault(key, []).append(row)
-    named_rows = {joined_name(*key): np.array(rows) for key, rows in rows_of.items()}
-    if len(named_rows) < len(rows_of):
+    keys = list(_keys(grid, columns))
+    spelled: dict[tuple[str, ...], str] = {}
+    name_of = {
+        key: spelled.setdefault(tuple(map(_folded, key)), joined_name(*key))
+        for key in dict.fromkeys(keys)
+    }
+    if len(set(spelled.values())) < len(spelled):
         raise DataError(f"{grid.source}: two contrasts have one name; take the dots out of theirs")
-    return named_rows
+    rows_of: dict[str, list[int]] = {}
+    for row in np.flatnonzero(usable).tolist():
+        rows_of.setdefault(name_of[keys[row]], []).append(row)
+    return {name: np.array(rows) for name, rows in rows_of.items()}
+
+
+def _folded(label: str) -> str:
+    """A name that was typed in two ways is one cluster, though `a` and `A` may be two."""
+    return normalize("NFKC", label).casefold().rstrip(".") if len(label) > 1 else label
 
 
 def check_one_contrast(grid: Grid, ids: Sequence[str], has_finer_ids: bool) -> None:
