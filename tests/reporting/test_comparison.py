@@ -46,6 +46,13 @@ def test_without_the_lists_genes_a_cell_is_marked_as_unknown(cluster_results, pa
     assert "A question mark stands" in page_of(rows).text
 
 
+def test_a_raised_term_is_not_also_enriched_among_the_lowered(human, expression, page_of):
+    results = ontosift.enrich(human, scores=expression.log2FoldChange, namespace="BP", name="flu")
+    text = page_of(results).text
+    assert "type I interferon signaling pathway" in text
+    assert "Also enriched in" not in text
+
+
 def test_rankings_are_compared_by_their_rank_sums(
     human, expression, genes_in, tmp_path, read_sheet
 ):

@@ -68,7 +68,7 @@ class Comparison:
         return self._cells.get(study, {}).get(term_key(row))
 
     def is_enriched(self, cell: Cell) -> bool:
-        clear = cell.log10_p <= math.log10(self.cutoff) and (cell.effect > 0 or self.ranked)
+        clear = cell.log10_p <= math.log10(self.cutoff) and cell.effect > 0
         return cell.is_finding or clear
 
     def enriched_in(self, row: ResultRow) -> list[str]:
