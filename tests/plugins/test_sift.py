@@ -11,6 +11,7 @@ from ontosift.scoring.attaching import account_for
 from ontosift.testing import toy_index
 from ontosift_methods.bias import EFFECTS, Response, _basis
 from ontosift_methods.sift.evidence import Model
+from ontosift_methods.sift.scorer import _depths
 from ontosift_methods.sift.search import find
 from plain_sift import PlainSift
 
@@ -43,7 +44,7 @@ def test_the_kernels_equal_a_plain_version(seed):
     model = Model(universe, values, covariates)
     plain = PlainSift(universe, values, EFFECTS[model.levels])
     np.testing.assert_allclose(model.evidence, plain.alone, atol=1e-8)
-    assert find(model, 2.0, earlier) == plain.findings(2.0, earlier) != []
+    assert find(model, 2.0, earlier)[0] == plain.findings(2.0, earlier) != []
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -108,6 +109,19 @@ def test_a_table_needs_one_significant_gene_and_then_uses_its_ranking(components
     [first, *_] = findings(Study(components, signed == signed.max(), signed=signed))
     assert components.term_names[first] == "kinetochore"
     assert not findings(Study(components, signed > 99, scores=-signed))
+
+
+def test_findings_outscore_all_other_terms(components):
+    members = term_mask(components, "kinetochore") | term_mask(components, "nucleolus")
+    rng = np.random.default_rng(0)
+    study = Study(components, rng.random(len(members)) < np.where(members, 0.2, 0.02))
+    evidence, found = SIFT.prepare(components).score(study, rng).evidence, findings(study)
+    assert len(found) > 1 and set(np.argsort(-evidence)[: len(found)]) == set(found)
+
+
+def test_the_genes_that_a_tables_cutoffs_choose_come_first_and_unscored_ones_last():
+    signed, chosen = np.array([9, 5, np.nan, 1, 1]), np.array([0, 1, 0, 0, 0], bool)
+    assert list(_depths(signed, chosen) * 5) == pytest.approx([1, 0, 4, 2.5, 2.5])
 
 
 def test_a_broad_weak_shift_is_found(components):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ontosift_methods.arrays import Floats
+from ontosift_methods.arrays import Floats, Ints
 
 STEP = 0.1
 LOWEST = -60
@@ -38,8 +38,10 @@ class Response:
         weights = np.zeros(design.shape[1])
         for _ in range(_MOST_ROUNDS):
             effects = design @ weights
-            residuals = self.values - np.interp(effects, EFFECTS, self.mean)
-            variance = np.interp(effects, EFFECTS, self._variance)
+            levels = levels_of(effects)
+            variance = self._variance.take(levels)  # which is also the mean's slope
+            means = self.mean.take(levels) + variance * (effects - EFFECTS.take(levels))
+            residuals = self.values - means
             curvature = (design.T * variance) @ design + _RIDGE * np.eye(len(weights))
             step = np.linalg.solve(curvature, residuals @ design - _RIDGE * weights)
             longest = np.abs(step).max()
@@ -47,6 +49,10 @@ class Response:
             if longest < STEP / 2:
                 break
         return design @ weights
+
+
+def levels_of(effects: Floats) -> Ints:
+    return (np.rint(effects / STEP) - LOWEST).clip(0, len(EFFECTS) - 1).astype(np.int32)
 
 
 def rank_shares(values: Floats) -> Floats:
@@ -58,8 +64,10 @@ def rank_shares(values: Floats) -> Floats:
 
 def _basis(covariate: Floats) -> Floats:
     """A column for each knot, and one for the genes without a value."""
-    missing = np.isnan(covariate)
-    shares = np.full(len(covariate), np.nan)
-    shares[~missing] = rank_shares(covariate[~missing])
-    tents = [np.interp(shares, _KNOTS, peak) for peak in np.eye(len(_KNOTS))]
-    return np.nan_to_num(np.column_stack([*tents, missing]))
+    basis = np.zeros((len(covariate), len(_KNOTS) + 1))
+    basis[:, -1] = missing = np.isnan(covariate)
+    known = (~missing).nonzero()[0]
+    places = np.interp(rank_shares(covariate[known]), _KNOTS, np.arange(len(_KNOTS)))
+    below = places.astype(np.int64)
+    basis[known, below], basis[known, below + 1] = 1 - (places - below), places - below
+    return basis

@@ -36,7 +36,7 @@ def checked_scores(method: Method, scores: object, universe: Universe) -> Scores
         raise check.broken("Scores")
     field = FIELD_OF_KIND[method.kind]
     arrays: dict[str, Any] = {field: check.bounded(field, getattr(scores, field))}
-    if scores.effect is not None or method.effect:
+    if scores.effect is not None:
         check.require(bool(method.effect), "no effect, unless it says in `effect` what that is")
         arrays["effect"] = check.per_term("effect", scores.effect)
     if scores.direction is not None:

@@ -84,9 +84,9 @@ class Study:
     @cached_property
     def log_p(self) -> Floats:
         """Each term's classic p-value, as a natural logarithm: ks with scores, else Fisher's."""
-        if self.scores is not None:
-            return read_only(ks_each(self.test))
         u = self.universe
+        if self.scores is not None:
+            return read_only(ks_each(u.gene_terms, *self._ranks, u.term_sizes))
         return read_only(
             fisher_each(self.hits, u.term_sizes, self.size, u.gene_count, u.log_factorial)
         )
@@ -102,13 +102,19 @@ class Study:
         return self._test._replace(removed=np.zeros(self.universe.gene_count, np.bool_))
 
     @cached_property
+    def _ranks(self) -> tuple[Ints, Ints]:
+        """The genes by score and, for each rank, the number of genes up to its last tie."""
+        assert self.scores is not None
+        order = np.argsort(self.scores, kind="stable").astype(np.int32)
+        ordered = self.scores[order]
+        return order, read_only(np.searchsorted(ordered, ordered, side="right").astype(np.int32))
+
+    @cached_property
     def _test(self) -> TermTest:
         universe = self.universe
         members, tie_end = universe.term_genes, _NO_TIES
         if self.scores is not None:
-            order = np.argsort(self.scores, kind="stable").astype(np.int32)
-            ordered = self.scores[order]
-            tie_end = read_only(np.searchsorted(ordered, ordered, side="right").astype(np.int32))
+            order, tie_end = self._ranks
             terms = np.arange(universe.term_count, dtype=np.int32)
             members = frozen_rows(*transpose(universe.gene_terms, order, terms, len(terms)))
         return TermTest(

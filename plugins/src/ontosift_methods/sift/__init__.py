@@ -20,6 +20,7 @@ class Sift(Method):
     citation = Citation("The sift method, as described in the manual of ontosift")
     takes = "either"
     reads_covariates = True
+    effect = "fold enrichment near the top of the ranking"
     sentence = (
         "Findings were chosen with {method}, which takes specific, well-supported terms one by "
         "one and discounts the genes that earlier findings explain, at a threshold for which "

@@ -6,11 +6,11 @@ import numpy as np
 
 from ontosift import Rows, Universe, kernel
 from ontosift_methods.arrays import Floats, Ints
-from ontosift_methods.bias import EFFECTS, LOWEST, STEP, Response
+from ontosift_methods.bias import EFFECTS, LOWEST, STEP, Response, levels_of
 
 # The effects that a term may have, in levels: odds ratios from 1.5 to 400.
 RISES = np.array([4, 8, 12, 17, 23, 31, 42, 60], np.int32)
-_TOP_LEVEL = len(EFFECTS) - 1 - RISES[-1]
+_TOP_LEVEL = len(EFFECTS) - 1 - int(RISES[-1])
 
 
 class Model:
@@ -24,8 +24,9 @@ class Model:
         # A term's gain at a rise is the sum of its genes' values times the rise, less these costs.
         self.costs: Floats = response.log_total[starts + RISES] - response.log_total[starts]
         self.sums = universe.sum_by_term(values, (values > 0).nonzero()[0])
+        self.means = self.sums / universe.term_sizes
         if covariates:
-            self.levels[:] = (np.rint(response.fit(covariates) / STEP) - LOWEST).clip(0, _TOP_LEVEL)
+            self.levels = np.minimum(levels_of(response.fit(covariates)), _TOP_LEVEL)
             self.gains = self.gains_of(universe.term_genes, np.arange(universe.term_count))
         else:
             self.gains = np.outer(STEP * RISES, self.sums)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ontosift import Rows, Scores, Study
-from ontosift_methods.arrays import Floats
+from ontosift_methods.arrays import Floats, Mask
 from ontosift_methods.bias import rank_shares
 from ontosift_methods.sift.evidence import Model
 from ontosift_methods.sift.search import find
@@ -16,31 +16,54 @@ _LEADING = 0.05  # of a ranking: the genes that a term's row lists
 
 class SiftScorer:
     def score(self, study: Study, rng: Generator) -> Scores:
-        threshold = threshold_for(study.universe.term_count, study.alpha)
+        threshold = _threshold(study.universe.term_count, study.alpha)
         views, depth = [study.mask.astype(np.float64)], None
         if study.signed is not None:
-            depth = rank_shares(np.where(np.isnan(study.signed), np.inf, -study.signed))
+            depth = _depths(study.signed, study.mask)
             views = _views_of_ranking(study, depth)
         models = [Model(study.universe, values, study.covariates.values()) for values in views]
         findings: list[int] = []
+        evidence = np.max([model.evidence for model in models], axis=0)
         # Genes move together, so a table's ranking has structure even where nothing has changed.
         if study.size or not study.has_list:
-            for model in models:
-                findings += find(model, threshold, findings)
+            findings, evidence = _search_each(models, threshold, evidence)
+        top = models[0]
         return Scores(
-            evidence=np.max([model.evidence for model in models], axis=0),
+            evidence=evidence,
+            effect=None if study.scores is None else top.means / (top.values.mean() or 1),
             groups=[[term] for term in findings],
             genes=None if depth is None else _genes_behind(study, depth, findings, threshold),
             diagnostics={"threshold": round(threshold, 2)},
         )
 
 
-def threshold_for(term_count: int, alpha: float) -> float:
+def _search_each(models: list[Model], threshold: float, alone: Floats) -> tuple[list[int], Floats]:
+    """The findings, and the scores: a finding's evidence, and what the other terms have left."""
+    findings: list[int] = []
+    scores = np.full(len(alone), -np.inf)
+    for model in models:
+        found, left = find(model, threshold, findings)
+        findings += found
+        scores = np.maximum(scores, left)
+    if findings:  # so that sorting by score brings no redundant term back
+        scores = np.minimum(scores, alone[findings].min() - 0.01)
+        scores[findings] = alone[findings]
+    return findings, scores
+
+
+def _threshold(term_count: int, alpha: float) -> float:
     """The evidence that some term reaches in at most `alpha` of random studies.
 
     Markov's inequality would give log(terms / alpha). The two constants are the measured slack.
     """
     return math.log((term_count + 10) / (25 * alpha))
+
+
+def _depths(signed: Floats, chosen: Mask) -> Floats:
+    """Each gene's rank as a share of all. A table's chosen genes come first, whatever the rule."""
+    depth = rank_shares(np.where(np.isnan(signed), np.inf, -signed))
+    in_order = depth[chosen].max(initial=0) <= depth[~chosen].min(initial=1)
+    return depth if in_order else rank_shares(depth - chosen)
 
 
 def _views_of_ranking(study: Study, depth: Floats) -> list[Floats]:

@@ -16,10 +16,10 @@ TWINS = 0.75  # two terms with this share of their responding genes in common ar
 SMALL, LARGE = 0.001, 0.03  # of the universe: a term of either size counts half
 
 
-def find(model: Model, threshold: float, earlier: Sequence[int]) -> list[int]:
-    """The findings that this view adds to the earlier ones, best first."""
+def find(model: Model, threshold: float, earlier: Sequence[int]) -> tuple[list[int], Floats]:
+    """The findings that this view adds, best first, and the evidence that they leave each term."""
     if not earlier and model.evidence.max() < threshold:
-        return []
+        return [], model.evidence
     possible = model.evidence >= STILL_NEW * threshold
     possible[list(earlier)] = True
     search, findings = _Search(model, possible.nonzero()[0].astype(np.int32)), list(earlier)
@@ -30,7 +30,7 @@ def find(model: Model, threshold: float, earlier: Sequence[int]) -> list[int]:
         least_alone = threshold - math.log(1 + len(findings))
         choice = search.choose(least_alone, STILL_NEW * threshold)
         if choice is None:
-            return findings[len(earlier) :]
+            return findings[len(earlier) :], search.leftover()
         findings.append(choice)
         search.take_out(choice, fully=False)
 
@@ -42,8 +42,8 @@ class _Search:
         self._model, self._terms, self._fit = model, terms, Fit(model, terms)
         self._evidence, self._sums = model.evidence.take(terms), model.sums.take(terms)
         self._preference = _preference(model, terms)
-        usual, means = model.values.mean(), self._sums / model.universe.term_sizes.take(terms)
-        self._whole = means >= usual + WHOLE * (1 - usual)
+        usual = model.values.mean()
+        self._whole = model.means.take(terms) >= usual + WHOLE * (1 - usual)
         self._free = np.ones(len(terms), np.bool_)
 
     def choose(self, least_alone: float, least_left: float) -> int | None:
@@ -64,6 +64,11 @@ class _Search:
         place = int(self._terms.searchsorted(term))
         self._free &= self._shared(term) < TWINS * np.maximum(self._sums, self._sums[place])
         self._fit.take_out(place, 1 if fully or self._whole[place] else SHARE_TAKEN)
+
+    def leftover(self) -> Floats:
+        evidence = self._model.evidence.copy()
+        evidence[self._terms] = self._fit.evidence()
+        return evidence
 
     def _shared(self, term: int) -> Floats:
         """The sum of the values of the genes that each term shares with this one."""

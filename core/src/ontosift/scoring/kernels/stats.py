@@ -7,6 +7,7 @@ import numpy as np
 
 from ontosift.base.arrays import Floats, Ints, Mask, Offsets
 from ontosift.base.kernels.jit import kernel
+from ontosift.base.rows import Rows
 
 
 class TermTest(NamedTuple):
@@ -83,6 +84,11 @@ def _ks_log_p(genes: Ints, removed: Mask, removed_count: int, tie_end: Ints) -> 
         end = tie_end[genes[i]]
         if i + 1 == len(genes) or genes[i + 1] >= end:
             widest = max(widest, kept * others - (end - i - 1) * size)
+    return _ks_tail(widest, size, others)
+
+
+@kernel
+def _ks_tail(widest: int, size: int, others: int) -> float:
     return -2.0 * float(widest) ** 2 / (float(size) * others * (size + others))
 
 
@@ -135,9 +141,18 @@ def fisher_each(hits: Ints, sizes: Ints, study: int, total: int, log_factorial: 
 
 
 @kernel
-def ks_each(test: TermTest) -> Floats:
-    log_p = np.zeros(len(test.hits))
-    for term in range(len(log_p)):
-        genes = test.genes[test.gene_start[term] : test.gene_start[term + 1]]
-        log_p[term] = _ks_log_p(genes, test.removed, 0, test.tie_end)
+def ks_each(gene_terms: Rows, order: Ints, tie_end: Ints, sizes: Ints) -> Floats:
+    """The test of every term, in one walk down the ranking `order`."""
+    total = len(order)
+    seen, widest = np.zeros(len(sizes), np.int64), np.zeros(len(sizes), np.int64)
+    for rank in range(total):
+        gene, end = order[rank], np.int64(tie_end[rank])
+        for item in gene_terms.items[gene_terms.start[gene] : gene_terms.start[gene + 1]]:
+            term = np.uint32(item)
+            seen[term] += total
+            widest[term] = max(widest[term], seen[term] - end * sizes[term])
+    log_p = np.zeros(len(sizes))
+    for each in range(len(sizes)):
+        if sizes[each] < total:
+            log_p[each] = _ks_tail(widest[each], int(sizes[each]), total - sizes[each])
     return log_p
