@@ -94,7 +94,10 @@ def _among_findings(
     nearest = max(findings, key=lambda each: len(genes.intersection(each.genes)), default=None)
     if nearest and genes.intersection(nearest.genes):
         sentences.append(f"The nearest is {share_of(nearest)}.")
-    return [*sentences, f"Its evidence, {row.score:.1f}, did not make it a finding of its own."]
+    return [
+        *sentences,
+        f"The evidence that it has left, {row.score:.1f}, is too little for a finding.",
+    ]
 
 
 def _p(log10_p: float) -> str:
