@@ -158,6 +158,16 @@ def test_p_values_as_scores_weigh_the_smallest_most(planted):
     )
 
 
+def test_a_term_is_not_called_for_being_unchanged():
+    universe = ontosift.build_universe(toy_index(term_count=20, gene_count=3000, flat=True), "T")
+    rng = np.random.default_rng(0)
+    signed = rng.normal(size=3000) * (rng.random(3000) < 0.2)
+    signed[universe.term_genes.row(10)] = 0
+    signed[universe.term_genes.row(10)[0]] = 2
+    scores = score(signed, universe)
+    assert scores.columns["es"][10] > 0.95 and scores.log_p[10] >= math.log(0.05)
+
+
 @pytest.mark.parametrize(("name", "pair"), [("human", "human"), ("yeast", "yeast2025")])
 def test_fgsea_agrees(real_data, real_index, name, pair):
     folder = real_data / "real" / "fgsea"

@@ -74,7 +74,7 @@ class FindingStore:
             method=chunk.get("method", ""),
             significant=(chunk["term"] != "") & chunk.get("significant", True),
             place=pd.Series(place, chunk.index).fillna(np.inf),
-        )[(home == self._namespace) | (home == "")]
+        ).iloc[np.flatnonzero((home == self._namespace) | (home == ""))]
 
     def _keep(self, method: str, study: str, rows: pd.DataFrame) -> None:
         findings = self.by_method[method][study]

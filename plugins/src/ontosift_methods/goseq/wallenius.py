@@ -50,7 +50,7 @@ def wallenius_each(
     # In log time the integrand has one peak, wider than this; so equal steps are all but exact.
     step = 0.6 / math.sqrt(study_size + 1)
     for term in range(len(hits)):
-        inside, size = np.int64(hits[term]), np.int64(sizes[term])
+        inside, size = int(hits[term]), int(sizes[term])
         outside, others = study_size - inside, len(log_factorial) - 1 - size
         if inside == 0 or outside >= others:
             continue

@@ -95,7 +95,7 @@ class Null:
                 log_p.append(log_p[-1] + slope * (highest - levels[-1]))
                 levels.append(highest)
                 break
-        return np.interp(scores.round(10), levels, log_p)
+        return np.asarray(np.interp(scores.round(10), levels, log_p), np.float64)
 
     def _split(self, plain: Sample) -> Iterator[tuple[Floats, Floats]]:
         """Multilevel splitting: ever higher scores, each with the log of its chance.

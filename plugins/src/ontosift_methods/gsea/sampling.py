@@ -31,7 +31,7 @@ class Cuts(NamedTuple):
 
 
 @kernel
-def _flip(bits: Bits, gene: int, bit: int) -> None:
+def _flip(bits: Bits, gene: int | np.int32, bit: int) -> None:
     bits[np.uint32(gene >> 6)] ^= bit << (gene & 63)
 
 
@@ -96,7 +96,7 @@ def swap_members(
             is_ahead = new < border
             more_total = weights[new] - weights[old]
             more_ahead = weights[new] * is_ahead - weights[old] * was_ahead
-            more_misses = was_ahead - is_ahead
+            more_misses = np.int64(was_ahead) - np.int64(is_ahead)
             high = ahead + more_ahead > (level + (misses + more_misses) * down) * (
                 total + more_total
             )

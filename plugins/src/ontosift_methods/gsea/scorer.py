@@ -1,15 +1,19 @@
+import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
 
-from ontosift import Rows, Scores, Study, Universe
+from ontosift import Rows, Scores, Study, Universe, fisher_log_p
 from ontosift_methods.arrays import Floats, Ints, Mask
 from ontosift_methods.gsea.null import Null
 from ontosift_methods.gsea.running_sum import Ranked, enrichment_scores
 
 # So that a set whose genes all score 0 weighs them equally.
 LEAST_WEIGHT = 1e-10
+# Where most genes score 0, a term can owe a high score to how few of its genes changed. So if
+# chance fills a leading edge as well this often, the term's p is no smaller than this.
+LOG_BY_CHANCE, LOG_NOT_CALLED = math.log(0.3), math.log(0.05)
 
 
 @dataclass(frozen=True)
@@ -24,18 +28,19 @@ class GseaScorer:
         scored = np.flatnonzero(~np.isnan(study.signed)).astype(np.int32)
         order = scored[np.argsort(-study.signed[scored], kind="stable")]
         values = study.signed[order]
-        two_sided = bool(study.direction) or ((values > 0).any() and (values < 0).any())
+        two_sided = bool(study.direction or ((values > 0).any() and (values < 0).any()))
         strengths, warnings = (abs(values), []) if two_sided else _one_sided_strengths(values)
         ranked = ranked_genes(values, strengths, self.power)
         sets = self._empty_sets(study.signed)
-        es, leading = enrichment_scores(
-            self.universe.gene_terms, order, ranked, sets, bool(two_sided)
-        )
+        es, leading = enrichment_scores(self.universe.gene_terms, order, ranked, sets, two_sided)
         nes, log_p = np.zeros(len(es)), np.zeros(len(es))
         if (tested := es != 0).any():
             null = Null(ranked, two_sided, self.effort, rng)
             mean, log_p[tested] = null.test(es[tested], sets.sizes()[tested])
             nes[tested] = es[tested] / mean
+        for term in np.flatnonzero(log_p < LOG_NOT_CALLED).tolist():
+            if self._edge_log_p(sets.row(term), leading[term], ranked) > LOG_BY_CHANCE:
+                log_p[term] = LOG_NOT_CALLED
         sign = -1 if study.direction == "down" else 1
         return Scores(
             log_p=log_p,
@@ -45,6 +50,11 @@ class GseaScorer:
             columns={"es": sign * es + 0.0, "nes": sign * nes + 0.0},
             warnings=warnings,
         )
+
+    def _edge_log_p(self, members: Ints, leading: int, ranked: Ranked) -> float:
+        """Fisher's test of the ranking down to the end of a leading edge."""
+        depth, total = int(ranked.tie_end[members[leading - 1]]), len(ranked.weights)
+        return fisher_log_p(int(leading), len(members), depth, total, self.universe.log_factorial)
 
     def _empty_sets(self, signed: Floats) -> Rows:
         """Room for each term's genes that have a score."""
