@@ -14,7 +14,7 @@ from ontosift.testing import toy_index
 from ontosift_methods.mgsa.chain import Chain
 from ontosift_methods.mgsa.model import LEAST_ODDS_RATIO, ONE_MORE_TERM
 from ontosift_methods.mgsa.moves import Plan
-from ontosift_methods.mgsa.trades import as_rows
+from ontosift_methods.mgsa.trades import Trade, Trades
 
 
 def flat_index(sets, gene_count):
@@ -90,24 +90,46 @@ PROBLEMS |= {f"random {seed}": random_problem(seed) for seed in range(4)}
 
 
 @pytest.mark.parametrize("name", PROBLEMS)
-def test_posteriors_and_signals_match_exact_enumeration(name):
+def test_the_default_effort_matches_exact_enumeration_within_its_stated_error(name):
     study = flat_study(PROBLEMS[name][0], 70, PROBLEMS[name][1])
     sets, probability = exact_posterior(study)
-    scorer = ontosift.get_method("mgsa")(effort=300).prepare(study.universe)
-    scores = scorer.score(study, np.random.default_rng(0))
-    np.testing.assert_allclose(scores.posterior, probability @ sets, atol=0.015)
-    for signal in scores.signals:
-        exact = probability[sets[:, list(signal.terms)].any(axis=1)].sum()
-        assert signal.probability == pytest.approx(exact, abs=0.015)
+    scorer = ontosift.make_method("mgsa").prepare(study.universe)
+    runs = [scorer.score(study, np.random.default_rng(seed)) for seed in range(40)]
+    gaps = np.array([scores.posterior for scores in runs]) - probability @ sets
+    assert abs(gaps.mean(axis=0)).max() < 0.015  # no bias
+    assert abs(gaps).max() < 0.1
+    stated = [scores.diagnostics["largest_standard_error"] for scores in runs]
+    assert np.mean(stated) > 0.75 * np.sqrt((gaps**2).mean(axis=0)).max()
+    signal_gaps = [
+        signal.probability - probability[sets[:, list(signal.terms)].any(axis=1)].sum()
+        for scores in runs
+        for signal in scores.signals
+    ]
+    assert np.abs(signal_gaps).max(initial=0) < 0.1
+    assert abs(np.sum(signal_gaps)) <= 0.015 * len(signal_gaps)
+
+
+def test_the_answer_comes_from_one_plan(monkeypatch):
+    runs, run = [], Chain.run
+
+    def watched(chain, plan, sweeps):
+        runs.append((plan, sweeps))
+        return run(chain, plan, sweeps)
+
+    monkeypatch.setattr(Chain, "run", watched)
+    study = flat_study(PROBLEMS["nested"][0], 70, PROBLEMS["nested"][1])
+    scorer = ontosift.make_method("mgsa").prepare(study.universe)
+    used = scorer.score(study, np.random.default_rng(0)).diagnostics["sweeps"]
+    assert used == sum(sweeps for plan, sweeps in runs if plan is runs[-1][0])
 
 
 def test_trades_keep_the_distribution():
     sets, genes = PROBLEMS["parent against four children"]
     study = flat_study(sets, 70, genes)
     number = {int(term): i for i, term in enumerate(study.universe.index_terms)}
-    trades = as_rows(
-        [([number[t] for t in range(4)], [number[4]]), ([number[5]], [number[6], number[7]])]
-    )
+    terms = np.array([number[term] for term in range(8)])
+    chances = np.array([[0.9, 0.1]] * 4 + [[0.01, 0.8], [0.7, 0.2], [0.1, 0.5], [0.3, 0.9]])
+    trades = Trades.of([Trade(terms[:5], chances[:5]), Trade(terms[4:], chances[4:])])
     sample = Chain(study, 0.9, np.random.default_rng(0)).run(
         Plan(1, trades, len(sets), True), 100_000
     )
@@ -121,15 +143,18 @@ def enrich(index, genes, **options):
     return ontosift.enrich(index, genes, background="all", method="mgsa", **options)
 
 
-def test_identical_terms_share_one_significant_signal():
-    index = flat_index([range(20)] * 3 + spans(*[(i, i + 20) for i in range(20, 600, 20)]), 600)
-    table = enrich(index, index.genes[:18] + index.genes[100::100])
+@pytest.mark.parametrize("twins", [3, 55, 600])
+@pytest.mark.parametrize("differ", [False, True])
+def test_twins_share_one_significant_signal(twins, differ):
+    """They have the same genes, or differ in one that is not in the study."""
+    sets = [[*range(20), 20 + twin * differ] for twin in range(twins)]
+    index = flat_index(sets + spans(*[(i, i + 20) for i in range(20, 3000, 20)]), 3000)
+    table = enrich(index, index.genes[:18] + index.genes[1000::100], top="all")
     signal = table[table.signal == 1]
-    assert sorted(signal.term) == ["S:0000", "S:0001", "S:0002"]
-    assert list(signal.posterior) == pytest.approx([1 / 3] * 3, abs=0.03)
-    assert signal.signal_probability.min() > 0.99
-    assert list(signal.significant) == [True, False, False]
-    assert table.significant.sum() == 1
+    assert sorted(signal.term) == [f"S:{twin:04d}" for twin in range(twins)]
+    assert differ or signal.posterior.nunique() == 1
+    assert signal.signal_probability.min() > 0.95
+    assert list(table[table.significant].term) == [signal.term.iloc[0]]
 
 
 def test_no_cap_cuts_the_number_of_active_terms():
@@ -183,6 +208,7 @@ def test_a_weak_rna_seq_effect_is_a_strong_signal(real_data, cli, example):
     data = real_data / "data"
     done = cli(
         "enrich", "--index", example.human_index, "--namespace", "BP", "--name", "de", "-o", "out",
+        "--method", "mgsa",
         "--table", data / "formats" / "deseq2_human.csv.gz",
         "--id-map", data / "annotations" / "human_idmap_orgHs_2022.tsv.gz",
     )  # fmt: skip

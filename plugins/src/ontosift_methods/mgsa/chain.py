@@ -1,7 +1,7 @@
 """One chain, and the samples that it gives."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -9,7 +9,7 @@ from numpy.random import Generator
 from ontosift import Study
 from ontosift_methods.arrays import Floats, Ints
 from ontosift_methods.mgsa.moves import Plan, run_sweeps
-from ontosift_methods.mgsa.state import EMPTY, Problem, empty_state, with_more_slots
+from ontosift_methods.mgsa.state import EMPTY, Problem, empty_state, with_slots
 from ontosift_methods.mgsa.weights import make_weights
 
 _SWEEPS_AT_ONCE = 512  # bounds the rounding in the kernel's single-precision sums
@@ -22,6 +22,10 @@ class Sample(NamedTuple):
     posterior_sum: Floats
     draw_sweep: Ints
     draw_term: Ints
+
+    @property
+    def posterior(self) -> Floats:
+        return self.posterior_sum / self.sweeps
 
 
 def join_samples(samples: Sequence[Sample]) -> Sample:
@@ -39,42 +43,38 @@ def join_samples(samples: Sequence[Sample]) -> Sample:
 class Chain:
     def __init__(self, study: Study, p: float, rng: Generator) -> None:
         universe = study.universe
-        self._problem = Problem(universe.term_genes, universe.gene_terms, study.mask, study.size)
+        self._problem = Problem(
+            universe.term_genes,
+            universe.gene_terms,
+            study.mask,
+            study.size,
+            universe.gene_count - study.size,
+        )
         self._state = empty_state(study, p)
         self._weights = make_weights(self._state)
         self._rng = rng
 
     @property
-    def terms(self) -> set[int]:
-        return set(self._state.slot_of.nonzero()[0].tolist())
-
-    @property
-    def size(self) -> int:
-        return int(self._state.tally[2])
-
-    @property
-    def work(self) -> int:
-        return int(self._state.work[0])
-
-    @property
-    def rates(self) -> Floats:
-        return self._state.rates
+    def now(self) -> Any:
+        """The number of `active` terms, the rates `p` and `q`, and the `work` so far."""
+        return self._state.now
 
     def run(self, plan: Plan, sweeps: int) -> Sample:
-        samples = []
+        samples, growth = [], plan.growth()
         while sweeps:
+            if (needed := self.now.active + growth) > len(self._state.slots):
+                self._state = with_slots(self._state, 2 * needed)
             state = self._state
             posterior = np.zeros(state.counts.shape[2], np.float32)
-            draws = np.full((min(sweeps, _SWEEPS_AT_ONCE), len(state.slots)), EMPTY, np.int32)
+            most_active = min(len(state.slots) - growth, 2 * self.now.active + 32)
+            draws = np.full((min(sweeps, _SWEEPS_AT_ONCE), most_active), EMPTY, np.int32)
             done = run_sweeps(
                 self._problem, state, self._weights, plan, self._rng, posterior, draws
             )
-            if done < len(draws):
-                self._state = with_more_slots(state)
             sweeps -= done
             held = draws != EMPTY
             posterior_sum = posterior[: len(state.slot_of)].astype(np.float64)
             samples.append(
                 Sample(done, posterior_sum, held.nonzero()[0].astype(np.int32), draws[held])
             )
-        return join_samples(samples)
+        return join_samples(samples) if len(samples) > 1 else samples[0]

@@ -6,21 +6,38 @@ terms, and flat on which terms they are.
 
 import math
 
+from numpy.random import Generator
+
 from ontosift import kernel
-from ontosift_methods.arrays import Floats
 
 ONE_MORE_TERM = 0.7  # the prior odds of m + 1 active terms against m
 LEAST_ODDS_RATIO = 2.0  # of p against q
 
 
 @kernel
-def gene_gains(rates: Floats) -> tuple[float, float]:
+def gene_gains(p: float, q: float) -> tuple[float, float]:
     """The gain in log likelihood from covering one more gene: not in the study, and in it."""
-    p, q = rates[0], rates[1]
     return math.log((1 - p) / (1 - q)), math.log(p / q)
 
 
 @kernel
-def allowed(rates: Floats) -> bool:
-    p, q = rates[0], rates[1]
-    return bool(q > 0 and p < 1 and p * (1 - q) >= LEAST_ODDS_RATIO * q * (1 - p))
+def log_prior_of_one_more(active: int, term_count: int) -> float:
+    """The log prior of a set with one more term than `active`, less that of the set without it."""
+    return math.log(ONE_MORE_TERM * (active + 1) / (term_count - active))
+
+
+@kernel
+def allowed(p: float, q: float) -> bool:
+    return q > 0 and p < 1 and p * (1 - q) >= LEAST_ODDS_RATIO * q * (1 - p)
+
+
+@kernel
+def draw_rate(hits: int, misses: int, rng: Generator) -> float:
+    """p or q, given its genes in and out of the study, were the prior flat everywhere."""
+    return rng.beta(hits + 1.0, misses + 1.0)
+
+
+@kernel
+def log_evidence(hits: int, misses: int) -> float:
+    """The likelihood of the same genes, averaged over their rate."""
+    return math.lgamma(hits + 1.0) + math.lgamma(misses + 1.0) - math.lgamma(hits + misses + 2.0)

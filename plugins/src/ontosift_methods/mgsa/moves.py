@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from ontosift import Rows, kernel
+from ontosift import kernel
 from ontosift_methods.arrays import Ints
-from ontosift_methods.mgsa.model import ONE_MORE_TERM, allowed, gene_gains
+from ontosift_methods.mgsa.model import allowed, draw_rate, gene_gains, log_prior_of_one_more
 from ontosift_methods.mgsa.state import (
     BLOCK,
+    HIT,
+    MISS,
     Floats32,
     Problem,
     State,
@@ -18,17 +20,21 @@ from ontosift_methods.mgsa.state import (
     remove_term,
     set_slot,
 )
-from ontosift_methods.mgsa.trades import try_trades
+from ontosift_methods.mgsa.trades import Trades, try_trades
 from ontosift_methods.mgsa.weights import Weights, draw_term, weigh
 
 
 class Plan(NamedTuple):
-    """What a sweep does. It must not depend on the chain's current state."""
+    """What a sweep does. The draws are right only while it stays the same, whatever they are."""
 
     jumps: int  # births and deaths to try
-    trades: Rows
+    trades: Trades
     candidates: int  # fewer than all terms only to start a chain from small ones
     learn_rates: bool
+
+    def growth(self) -> int:
+        """The most terms that a sweep can add."""
+        return self.jumps + len(np.unique(self.trades.terms.items))
 
 
 @kernel
@@ -43,15 +49,12 @@ def run_sweeps(
 ) -> int:
     """Sweep once for each row of `draws`, which gets the active terms, and add to `posterior`.
 
-    Returns the number of sweeps, which is lower if the slots might run out.
+    Returns the number of sweeps, which is lower if a row is too short for them.
     """
-    growth, side_start = plan.jumps, plan.trades.start
-    for row in range(0, len(side_start) - 1, 2):
-        growth += abs(side_start[row] - 2 * side_start[row + 1] + side_start[row + 2])
     for done in range(len(draws)):
-        if min(state.tally[2] + growth, len(state.slot_of)) > len(state.slots):
+        if state.now.active > draws.shape[1]:
             return done
-        for i in range(state.tally[2]):
+        for i in range(state.now.active):
             draws[done, i] = state.term_in[state.slots[i]]
         _redraw_terms(problem, state, weights, plan, rng, posterior)
         _births_and_deaths(problem, state, weights, plan, rng)
@@ -71,7 +74,7 @@ def _redraw_terms(
     posterior: Floats32,
 ) -> None:
     """Replace each active term, in random order, by a draw from its exact conditional."""
-    active, slots = state.tally[2], state.slots
+    active, slots = state.now.active, state.slots
     for i in range(active):
         pick = i + int(rng.random() * (active - i))
         slots[i], slots[pick] = slots[pick], slots[i]
@@ -94,37 +97,42 @@ def _births_and_deaths(
 ) -> None:
     """A new term is drawn from the weights, so only their sum decides a birth or a death."""
     term_count = len(state.slot_of)
-    miss_gain, hit_gain = gene_gains(state.rates)
+    miss_gain, hit_gain = gene_gains(state.now.p, state.now.q)
     total, log_sum = 0, 0.0  # of the weights for a birth, for as long as they hold
     for _ in range(plan.jumps):
-        active = state.tally[2]
+        active = state.now.active
         birth, log_uniform = rng.random() < 0.5, math.log(1.0 - rng.random())
         if birth and active < plan.candidates:
             if not total:
                 total, log_sum = weigh(state, state.slots[active], plan.candidates, weights)
-            if log_uniform < log_sum + math.log(ONE_MORE_TERM / (term_count - active)):
+            if log_uniform < log_sum + _log_birth_odds(active, term_count):
                 add_term(problem, state, draw_term(weights, total, rng.random()))
                 total = 0
         elif not birth and active:
             slot = state.slots[int(rng.random() * active)]
             term, own = state.term_in[slot], state.counts[slot]
-            bar = math.log((term_count - active + 1) / ONE_MORE_TERM) - log_uniform
+            bar = -_log_birth_odds(active - 1, term_count) - log_uniform
             # The sum is at least the term's own weight, which settles most deaths at once.
-            if own[0, term] * miss_gain + own[1, term] * hit_gain < bar:
+            if own[MISS, term] * miss_gain + own[HIT, term] * hit_gain < bar:
                 total = 0
                 if weigh(state, slot, plan.candidates, weights)[1] < bar:
                     remove_term(problem, state, term)
 
 
 @kernel
+def _log_birth_odds(active: int, term_count: int) -> float:
+    """The prior's part, times the chance that a death would pick the new term."""
+    return log_prior_of_one_more(active, term_count) - math.log(active + 1)
+
+
+@kernel
 def _redraw_rates(problem: Problem, state: State, rng: Generator) -> None:
     """Draw each rate from its free conditional, and keep the draw if the prior allows it."""
-    misses, hits, rates = state.tally[0], state.tally[1], state.rates
-    other_hits = problem.study_size - hits
-    other_misses = len(problem.in_study) - problem.study_size - misses
-    for which in (0, 1, 0, 1):
-        old = rates[which]
-        successes, failures = (other_hits, other_misses) if which else (hits, misses)
-        rates[which] = rng.beta(successes + 1.0, failures + 1.0)
-        if not allowed(rates):
-            rates[which] = old
+    now = state.now
+    for _ in range(2):
+        p = draw_rate(now.hits, now.misses, rng)
+        if allowed(p, now.q):
+            now.p = p
+        q = draw_rate(problem.hits - now.hits, problem.misses - now.misses, rng)
+        if allowed(now.p, q):
+            now.q = q

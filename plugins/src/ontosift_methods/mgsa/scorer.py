@@ -1,4 +1,7 @@
-"""Running several chains until they agree."""
+"""A warm-up settles the plan and the length of a run; the run alone gives the answer and its error.
+
+Were sampling to stop at the first low estimate of its error, that estimate would be too low.
+"""
 
 import math
 from collections.abc import Sequence
@@ -8,16 +11,17 @@ from numpy.random import Generator
 
 from ontosift import Scores, Study, Universe
 from ontosift_methods.arrays import Floats, Ints
-from ontosift_methods.mgsa.chain import Sample, join_samples
+from ontosift_methods.mgsa.chain import join_samples
 from ontosift_methods.mgsa.ensemble import Ensemble
 from ontosift_methods.mgsa.overlap import StudyGenes
 from ontosift_methods.mgsa.signals import find_signals
 
-# The chains' disagreement is the largest standard error of any term's posterior.
-_PRECISE = 0.02  # sampling stops here ...
-_USUAL_WORK = 1e8  # ... or after this many array operations, about a tenth of a second,
-_AGREED = 0.08  # unless the disagreement is still above this
-_MOST_WORK = 1e9
+# A run aims at each error within that much work, and takes the longest. The error is the largest
+# standard error of any term's posterior, and work is counted in array operations.
+_ERROR_AND_WORK = ((0.0, 1.5e6), (0.02, 0.5e8), (0.05, 3.3e8), (0.07, 1e9))
+_DOUBTFUL = 0.1
+_FIRST_STEPS, _FIRST_SWEEPS = 50, 3  # of a chain's first trial; a step redraws one term
+_BATCHES = 2
 
 
 class MGSAScorer:
@@ -28,26 +32,14 @@ class MGSAScorer:
     def score(self, study: Study, rng: Generator) -> Scores:
         genes = StudyGenes(study)
         ensemble = Ensemble(study, genes, rng)
-        for _ in range(2):
-            ensemble.run(self._effort / 4)
-        rounds: list[list[Sample]] = []
-        while True:
-            rounds.append(ensemble.run(self._effort * (1 + len(rounds) / 4)))
-            # A run that has to go on was probably still settling at first.
-            by_chain = [
-                join_samples(each) for each in zip(*rounds[len(rounds) // 4 :], strict=True)
-            ]
-            error = _disagreement([sample.posterior_sum / sample.sweeps for sample in by_chain])
-            work = ensemble.work / self._effort
-            if error <= (_PRECISE if work < _USUAL_WORK else _AGREED) or work > _MOST_WORK:
-                break
-
-        sample = join_samples(by_chain)
-        # Terms with the same genes are equally probable; the most specific of them then leads.
-        group = self._twin_group
-        shared = np.bincount(group, sample.posterior_sum) / np.bincount(group)
-        posterior = np.minimum(shared[group] / sample.sweeps, 1.0)
-        p, q = np.mean([chain.rates for chain in ensemble.chains], axis=0).tolist()
+        sweeps = math.ceil(self._warm_up(ensemble) / _BATCHES)
+        batches = [ensemble.run(sweeps) for _ in range(_BATCHES)]
+        estimates = np.array([[self._shared(each.posterior) for each in row] for row in batches])
+        # Chains show a slow drift that batches miss, but so few may agree by chance.
+        error = max(_error(estimates.mean(axis=0)), _error(np.concatenate(estimates)))
+        sample = join_samples([each for row in batches for each in row])
+        posterior = np.minimum(estimates.mean(axis=(0, 1)), 1.0)
+        p, q = np.mean([(chain.now.p, chain.now.q) for chain in ensemble.chains], axis=0).tolist()
         warning = (
             f"the chains disagree on some terms (standard error {error:.2f}); "
             "raise its option effort for steadier probabilities"
@@ -56,17 +48,43 @@ class MGSAScorer:
             posterior=posterior,
             signals=find_signals(sample, posterior, genes),
             diagnostics={
-                "converged": error <= _AGREED,
+                "converged": error <= _DOUBTFUL,
                 "largest_standard_error": round(error, 4),
-                "chains": len(by_chain),
-                "rounds": len(rounds),
+                "chains": len(ensemble.chains),
                 "sweeps": sample.sweeps,
                 "active_terms": round(len(sample.draw_term) / sample.sweeps, 2),
                 "p": round(p, 4),
                 "q": round(q, 6),
             },
-            warnings=[] if error <= _AGREED else [warning],
+            warnings=[] if error <= _DOUBTFUL else [warning],
         )
+
+    def _warm_up(self, ensemble: Ensemble) -> float:
+        """Run ever longer trials until they are a fair share of the run. Return its sweeps."""
+        first = max(_FIRST_SWEEPS, _FIRST_STEPS / (ensemble.most_active + 2))
+        sweeps, trials = first * self._effort, 0
+        while True:
+            before, length = ensemble.work, math.ceil(sweeps)
+            posteriors = [each.posterior for each in ensemble.run(length)]
+            ensemble.adapt(posteriors)
+            variance = _error(list(map(self._shared, posteriors))) ** 2 * length
+            cost = max(ensemble.work - before, 1) / length
+            lengths = [
+                min(variance / error**2 if error else math.inf, work / cost)
+                for error, work in _ERROR_AND_WORK
+            ]
+            needed = self._effort * max(5 * first, *lengths)
+            trials += 1
+            if trials == 1 and variance / length > _DOUBTFUL**2 and ensemble.is_loose:
+                ensemble.add_chains()
+            if trials > 1 and needed <= 8 * sweeps:
+                return needed
+            sweeps *= 1.5
+
+    def _shared(self, posterior: Floats) -> Floats:
+        """Terms with the same genes are equally probable; the most specific of them then leads."""
+        group = self._twin_group
+        return np.asarray((np.bincount(group, posterior) / np.bincount(group))[group], np.float64)
 
 
 def _twin_groups(universe: Universe) -> Ints:
@@ -76,5 +94,5 @@ def _twin_groups(universe: Universe) -> Ints:
     return np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in rows], np.int32)
 
 
-def _disagreement(estimates: Sequence[Floats]) -> float:
+def _error(estimates: Sequence[Floats] | Floats) -> float:
     return math.sqrt(np.var(estimates, axis=0, ddof=1).max() / len(estimates))

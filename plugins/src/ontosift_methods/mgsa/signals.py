@@ -1,52 +1,90 @@
 """Grouping terms into signals: rivals for the same study genes, seldom active together."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ontosift import Signal
-from ontosift_methods.arrays import Floats
+from ontosift_methods.arrays import Floats, Ints
 from ontosift_methods.mgsa.chain import Sample
 from ontosift_methods.mgsa.overlap import StudyGenes
 
-_LEAST_POSTERIOR = 0.02  # a rarer term is no useful alternative
-_LEAST_COSINE = 0.4  # between a term's study genes and the lead's
-_LEAST_NEW_SHARE = 0.7  # of a term's draws, those without any term of the signal
+_LEAST_POSTERIOR = 0.02  # a rarer explanation is no useful alternative
+_LEAST_TWIN_SHARE = 0.1  # of the best posterior among terms with the same study genes
+_LEAST_COSINE = 0.4  # between an explanation's study genes and the lead's
+_LEAST_NEW_SHARE = 0.7  # of its draws, those without any term of the signal
 _ENOUGH = 0.97
 _LEAST_PROBABILITY = 0.5
 
 
+class Explanation(NamedTuple):
+    """Terms with the same study genes. They count as one, so that none is lost among many."""
+
+    terms: list[int]
+    probability: float
+    draws: int  # a bit for each sweep that held any of them
+
+
 def find_signals(sample: Sample, posterior: Floats, genes: StudyGenes) -> list[Signal]:
-    frequent = np.flatnonzero((posterior >= _LEAST_POSTERIOR) & (genes.hits > 0))
-    free = frequent[np.argsort(-posterior[frequent], kind="stable")].tolist()
-    draws = _draws_as_bits(sample, free)
-    free = [term for term in free if draws[term]]
-    row_of = {term: row for row, term in enumerate(free)}
-    lengths = np.sqrt(genes.hits[free])
-    alike = (genes.shared(free) >= _LEAST_COSINE * np.outer(lengths, lengths)).tolist()
-    signals = []
+    found = sorted(_explanations(sample, posterior, genes), key=lambda each: -each.probability)
+    firsts = [each.terms[0] for each in found]
+    lengths = np.sqrt(genes.hits[firsts])
+    alike = (genes.shared(firsts) >= _LEAST_COSINE * np.outer(lengths, lengths)).tolist()
+    free, signals = list(range(len(found))), []
     while free:
         lead = free.pop(0)
-        rivals = [term for term in free if alike[row_of[lead]][row_of[term]]]
-        terms, held, probability = [lead], draws[lead], float(posterior[lead])
-        while probability < _ENOUGH:
-            new_share = {t: (draws[t] & ~held).bit_count() / draws[t].bit_count() for t in rivals}
-            rivals = [term for term in rivals if new_share[term] >= _LEAST_NEW_SHARE]
-            if not rivals:
-                break
-            best = max(rivals, key=lambda term: new_share[term] * posterior[term])
-            terms.append(best)
-            held |= draws[best]
-            # This is the share of draws with any of the terms, less the noise of counting draws.
-            probability += new_share[best] * float(posterior[best])
+        rivals = [other for other in free if alike[lead][other]]
+        joined, probability = _join(found, lead, rivals)
         if probability >= _LEAST_PROBABILITY:
+            terms = [term for each in joined for term in found[each].terms]
+            terms.sort(key=lambda term: (-posterior[term], term))
             signals.append(Signal(tuple(terms), min(probability, 1.0)))
-            free = [term for term in free if term not in terms]
+            free = [other for other in free if other not in joined]
     return signals
 
 
-def _draws_as_bits(sample: Sample, terms: list[int]) -> dict[int, int]:
-    row_of = np.full(len(sample.posterior_sum), len(terms))
-    row_of[terms] = np.arange(len(terms))
-    held = np.zeros((len(terms) + 1, sample.sweeps), np.bool_)
-    held[row_of[sample.draw_term], sample.draw_sweep] = True
-    packed = np.packbits(held[:-1], axis=1)
-    return {term: int.from_bytes(row.tobytes()) for term, row in zip(terms, packed, strict=True)}
+def _join(found: list[Explanation], lead: int, rivals: list[int]) -> tuple[list[int], float]:
+    """The lead and the rivals that add most to it, with the probability of any of them."""
+    joined, held, probability = [lead], found[lead].draws, found[lead].probability
+    while probability < _ENOUGH:
+        new = {i: (found[i].draws & ~held).bit_count() / found[i].draws.bit_count() for i in rivals}
+        rivals = [i for i in rivals if new[i] >= _LEAST_NEW_SHARE]
+        if not rivals:
+            break
+        best = max(rivals, key=lambda i: new[i] * found[i].probability)
+        joined.append(best)
+        held |= found[best].draws
+        # This is the share of draws with any of the terms, less the noise of counting draws.
+        probability += new[best] * found[best].probability
+    return joined, probability
+
+
+def _explanations(sample: Sample, posterior: Floats, genes: StudyGenes) -> list[Explanation]:
+    group = _twins(posterior, genes)
+    total = np.bincount(group, posterior * (genes.hits > 0), len(posterior))
+    frequent = np.flatnonzero(total >= _LEAST_POSTERIOR)
+    row_of = np.full(len(posterior), len(frequent))
+    row_of[frequent] = np.arange(len(frequent))
+    rows = row_of[group[sample.draw_term]]
+    held = np.zeros((len(frequent) + 1, sample.sweeps), np.bool_)
+    held[rows, sample.draw_sweep] = True
+    counts = np.bincount(rows, minlength=len(held))
+    return [
+        Explanation(
+            np.flatnonzero(group == number).tolist(),
+            float(total[number] * sweeps.sum() / count),  # a sweep may hold two of them
+            int.from_bytes(np.packbits(sweeps).tobytes()),
+        )
+        for number, sweeps, count in zip(frequent, held, counts, strict=False)
+        if count
+    ]
+
+
+def _twins(posterior: Floats, genes: StudyGenes) -> Ints:
+    """For each term, the most probable with the same study genes; itself, if that is far ahead."""
+    by_posterior = np.argsort(-posterior, kind="stable")
+    prints = genes.fingerprints()
+    distinct, firsts = np.unique(prints[by_posterior], return_index=True)
+    best = by_posterior[firsts][distinct.searchsorted(prints)]
+    close = posterior >= _LEAST_TWIN_SHARE * posterior[best]
+    return np.where(close, best, np.arange(len(posterior))).astype(np.int32)

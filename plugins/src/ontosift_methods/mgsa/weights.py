@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ontosift import kernel
 from ontosift_methods.arrays import Ints
 from ontosift_methods.mgsa.model import gene_gains
-from ontosift_methods.mgsa.state import BLOCK, State
+from ontosift_methods.mgsa.state import BLOCK, FREE, HIT, MISS, State
 
 _FRACTION_BITS = 11
 _LEVELS_PER_NAT = 2**_FRACTION_BITS / math.log(2)
@@ -38,20 +38,20 @@ def make_weights(state: State) -> Weights:
 @kernel
 def weigh(state: State, slot: int, candidates: int, weights: Weights) -> tuple[int, float]:
     """Weigh the first `candidates` terms; return the sum, and the log of its true value."""
-    miss_gain, hit_gain = gene_gains(state.rates)
+    miss_gain, hit_gain = gene_gains(state.now.p, state.now.q)
     per_miss, per_hit = (
         np.float32(miss_gain * _LEVELS_PER_NAT),
         np.float32(hit_gain * _LEVELS_PER_NAT),
     )
     counts, level, of_block = state.counts, weights.of_term, weights.of_block
-    free_misses, free_hits = counts[0, 0], counts[0, 1]
-    own_misses, own_hits = counts[slot, 0], counts[slot, 1]
+    free_misses, free_hits = counts[FREE, MISS], counts[FREE, HIT]
+    own_misses, own_hits = counts[slot, MISS], counts[slot, HIT]
     for t in range(len(level)):
         gain = (free_hits[t] + own_hits[t]) * per_hit + (free_misses[t] + own_misses[t]) * per_miss
         level[t] = np.int32(min(max(gain, -_LIMIT), _LIMIT))
     for t in range(candidates, len(level)):
         level[t] = _LOWEST
-    for i in range(state.tally[2]):
+    for i in range(state.now.active):
         if state.slots[i] != slot:
             level[state.term_in[state.slots[i]]] = _LOWEST
 
@@ -63,21 +63,23 @@ def weigh(state: State, slot: int, candidates: int, weights: Weights) -> tuple[i
         of_block[block] = best
         top = max(top, int(best))
 
+    # Each level, a log likelihood, now gives way to its weight.
     total = 0
     for block in range(len(of_block)):
         block_sum = np.int32(0)
         if top - of_block[block] < _TOP_BITS << _FRACTION_BITS:
-            state.work[0] += BLOCK // 2
+            state.now.work += BLOCK // 2
             for i in range(BLOCK):
                 at = np.uint64(block * BLOCK + i)
                 drop = np.int32(min(np.int32(top - level[at]), np.int32(31 << _FRACTION_BITS)))
                 x = np.float32(np.int32(drop & (2**_FRACTION_BITS - 1))) * _FRACTION
+                # 2 ** -(the drop's whole part), made by writing a float's exponent.
                 halvings = np.int32((127 - (drop >> _FRACTION_BITS)) << 23).view(np.float32)
                 level[at] = weight = np.int32((_C0 + x * (_C1 + x * (_C2 + x * _C3))) * halvings)
                 block_sum = np.int32(block_sum + weight)
         of_block[block] = block_sum
         total += int(block_sum)
-    state.work[0] += len(level) // 4 + 200
+    state.now.work += len(level) // 4 + 200
     return total, top / _LEVELS_PER_NAT + math.log(total * 2.0**-_TOP_BITS)
 
 
