@@ -1,5 +1,6 @@
-"""How much mgsa's signals depend on the seed, on real lists. Give the folder of real data."""
+"""How much mgsa depends on the seed, on every twelfth real list. Give the folder of real data."""
 
+import gzip
 import itertools
 import sys
 from pathlib import Path
@@ -8,46 +9,39 @@ import numpy as np
 
 import ontosift
 
-YEAST_LISTS = {
-    "spellman1998_cellcycle_800.txt": ["GO:0000278", "GO:0051301"],
-    "gasch2000_aa_starvation_top500.txt": ["GO:0008652"],
-    "harbison2004_swi6_targets.txt": ["GO:0071555", "GO:0051329"],
-}
-SEEDS = range(10)
+SEEDS = range(5)
+STRONG = 0.9
 
 
-def compare(name, index, genes, background, known):
-    runs = []
-    for seed in SEEDS:
-        table = ontosift.enrich(
-            index, genes, background=background, namespace="BP", seed=seed, top="all"
-        )
-        runs.append(table.set_index("term"))
-    # A significant signal's counterpart in another run is the signal that holds its lead.
-    pairs = [
-        (row.signal_probability, np.nan_to_num(other.signal_probability[term]))
-        for one, other in itertools.permutations(runs, 2)
-        for term, row in one[one.significant].iterrows()
-    ]
-    ours, theirs = np.array(pairs).T
-    counts = [run.significant.sum() for run in runs]
-    print(f"{name}: {min(counts)} to {max(counts)} significant signals")
-    print(f"  also a signal under another seed: {np.mean(theirs > 0):.1%}")
-    print(f"  mean difference in probability: {np.abs(ours - theirs).mean():.3f}")
-    for term in known:
-        found = np.array([run.signal_probability[term] for run in runs])
-        strong = (found >= 0.9).sum()
-        print(f"  {term}: {found.min():.2f} to {found.max():.2f}; 0.9 or more in {strong} runs")
+def moves(runs):
+    """For each strong signal: how far it is from the one that holds its lead in another run."""
+    for one, other in itertools.permutations(runs, 2):
+        theirs = {term: signal.probability for signal in other.signals for term in signal.terms}
+        for signal in one.signals:
+            if signal.probability >= STRONG:
+                lead = signal.terms[0]
+                yield abs(signal.probability - theirs.get(lead, other.posterior[lead]))
+
+
+def main(data, method):
+    index = ontosift.load_index(ontosift.example_data().human_index)
+    universe = ontosift.build_universe(index, "BP")
+    scorer, moved, errors = ontosift.make_method(method).prepare(universe), [], []
+    with gzip.open(data / "real" / "lists.gmt.gz", "rt") as lines:
+        for line in itertools.islice(lines, 6, None, 12):
+            study = ontosift.Study(
+                universe, np.isin(universe.gene_ids, line.rstrip().split("\t")[2:])
+            )
+            runs = [scorer.score(study, np.random.default_rng(seed)) for seed in SEEDS]
+            moved += moves(runs)
+            stated = np.mean([run.diagnostics["largest_standard_error"] for run in runs])
+            errors.append((stated, np.std([run.posterior for run in runs], axis=0, ddof=1).max()))
+    print(f"{len(errors)} lists, {len(SEEDS)} seeds")
+    print("A strong signal moves by: median, 95th percentile, most")
+    print(*np.percentile(moved, [50, 95, 100]).round(3), sep="\t")
+    print("The largest standard error of a posterior, as a mean over lists: stated, between seeds")
+    print(*np.mean(errors, axis=0).round(3), sep="\t")
 
 
 if __name__ == "__main__":
-    data, example = Path(sys.argv[1], "data"), ontosift.example_data()
-    yeast = ontosift.prepare(
-        data / "ontology" / "gene_ontology_2012-01-04.obo.gz",
-        data / "annotations" / "sgd_2011-12-24.gaf.gz",
-    )
-    for file, terms in YEAST_LISTS.items():
-        compare(file, yeast, data / "lists" / file, "all", terms)
-    compare(
-        "leukemia", ontosift.load_index(example.human_index), example.study, example.background, []
-    )
+    main(Path(sys.argv[1]), sys.argv[2] if sys.argv[2:] else "mgsa")

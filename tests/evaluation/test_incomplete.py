@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from small_files import gaf, gaf_row, go, obo, prepared, stanza
 
 import ontosift
 from ontosift.testing import toy_index
+from small_files import gaf, gaf_row, go, obo, prepared, stanza
 
 
 @pytest.fixture

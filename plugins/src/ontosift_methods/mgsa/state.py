@@ -1,6 +1,6 @@
 """A chain's state: the active terms, and counts from which any term's gain follows at once.
 
-Each active term sits in a numbered slot. A gene belongs to slot FREE if no active term covers it, to
+Each active term sits in a numbered slot. A gene belongs to FREE if no active term covers it, to
 a term's slot if only that term covers it, and otherwise to none. For each slot, `counts` holds
 how many of its study genes and other genes lie in every term. The genes that a term would newly
 cover in place of a slot's term are then those of that slot and of FREE.
