@@ -55,7 +55,7 @@ def targets():
 
     def study(role, ranked=False):
         def read(path):
-            inputs = StudyInputs(**{role: path}, score_order="low")
+            inputs = StudyInputs(**{role: path})
             for group in read_studies(inputs, matcher, "ks" if ranked else "fisher").groups:
                 for each in group.lists:
                     matcher.match(each.ids)
@@ -87,7 +87,16 @@ def targets():
         "#tax_id\tGeneID\tSymbol\tLocusTag\tSynonyms\tdbXrefs\n9606\t1\tg1\t-\tt1\tE:x1\n",
         '1\tx\texon\t1\t2\t.\t+\t.\tgene_id "g1"; transcript_id "t1"; db_xref "GeneID:1";\n' * 2,
     ]
+    wide = "gene,FC.a,FDR.a,gene,FC.b,FDR.b,day\n" + "".join(
+        f"g{i % 8},{2.0 ** (i % 5 - 2)},{i / 16},g{-i % 8},{i - 7.5},{i / 17},d{i // 8}\n"
+        for i in range(16)
+    )
+    clustered = "".join(f"g{i}\tc{i % 2}\t{i < 4}\n" for i in range(8))
     readers = [
+        ([wide], study("table")),
+        ([wide, table, clustered, "a,b\ng1,g2\ng3,g4\ng5,\n"], study("lists")),
+        ([clustered, "gene\tmodule\tDE\n" + clustered], study("genes")),
+        (["g1\t-1\ng2\t2\ng1\t3\n"], study("scores", ranked=True)),
         ([table, galaxy, book], study("table")),
         ([table], study("table", ranked=True)),
         (["gene\ng1\ng2\n", "g1, g2\ng3, g4\n", table, book], study("genes")),

@@ -407,3 +407,24 @@ def test_fold_changes_that_cannot_be_read_do_not_pool_the_directions():
     )
     with pytest.raises(DataError, match="in 'KO_logFC' is not a number"):
         studies(titled(bracketed, gene="gene", lfc="KO_logFC", padj="KO_FDR"))
+
+
+def test_a_change_under_the_title_of_a_level_does_not_pool_the_directions():
+    for frame in (A, RATIO, RATIO[A.padj < 0.05]):
+        with pytest.raises(DataError, match="'mean KO vs WT' may give the direction"):
+            studies(titled(frame, gene="gene", lfc="mean KO vs WT", padj="FDR"), background="all")
+    levels = titled(A.assign(lfc=B.lfc, z=A.z**2), gene="gene", lfc="mean KO", z="F", padj="FDR")
+    assert list(studies(levels)) == ["x"]
+
+
+def test_limma_s_b_is_not_sleuth_s():
+    table = titled(A.assign(z=B.z), gene="gene", lfc="logFC", p="pval", padj="qval", z="B")
+    assert studies(table) == expected()
+
+
+def test_stacking_that_hides_from_a_count_of_the_genes():
+    assert studies(stacked(treated=["yes", "no"])) == both("yes", "no")
+    with pytest.raises(DataError, match="the genes start again"):
+        studies(stacked()[:400])
+    with pytest.raises(DataError, match="are others with a number added"):
+        studies(stacked().assign(gene=GENES + [f"{gene}1" for gene in GENES]))

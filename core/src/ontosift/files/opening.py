@@ -31,8 +31,12 @@ def open_bytes(path: StrPath) -> Iterator[io.BufferedReader]:
 
     try:
         # A descriptor has no name, so xopen cannot go by the extension.
-        with open(os.open(path, os.O_RDONLY), "rb") as raw, xopen(raw, "rb", threads=0) as stream:  # noqa: PTH123
-            yield io.BufferedReader(stream, _OPENING)  # type: ignore[arg-type]
+        with (
+            open(os.open(path, os.O_RDONLY), "rb") as raw,  # noqa: PTH123
+            xopen(raw, "rb", threads=0) as stream,
+            io.BufferedReader(stream, _OPENING) as buffered,  # type: ignore[arg-type]
+        ):
+            yield buffered
     except (EOFError, zlib.error, lzma.LZMAError, isal_zlib.error) as error:  # type: ignore[misc]
         raise DataError(f"{path}: the file is truncated or damaged ({error})") from error
     except OSError as error:

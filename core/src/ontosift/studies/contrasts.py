@@ -36,6 +36,7 @@ class Roles:
         self.layout = find_layout(titles)
         declared = {role: getattr(self.layout, role) for role in _MEASURES}
         self.named: dict[str, int] = {}
+        self._asked: set[str] = set()
         for role in ("padj", "lfc", "score"):
             if (wanted := getattr(inputs, f"{role}_column")) is not None:
                 try:
@@ -43,6 +44,7 @@ class Roles:
                 except UsageError:
                     # It may be the words that several contrasts' titles have in common.
                     declared[role] = wanted
+                    self._asked.add(role)
                     found = read_titles(titles, {role: wanted})
                     if wanted.isdecimal() or sum(each.role == role for each in found) < 2:
                         raise
@@ -69,7 +71,7 @@ class Roles:
         found = [
             each
             for each in self._usable
-            if each.role == role and (each.is_sure or each.key in keys)
+            if each.role == role and (each.is_sure or each.key in keys or role in self._asked)
             if role == "lfc" or "score" in self.named or each.column not in self.named.values()
         ]
         return sorted(found, key=lambda each: each.preference)

@@ -10,7 +10,8 @@ Scale = Literal["log2", "ln", "log10", "ratio"]
 class Layout:
     """One tool's table. A column that is not declared is found as in any other table.
 
-    Titles are compared without case or punctuation, and may have a contrast's name added.
+    Titles may have a contrast's name added. Punctuation is ignored, and so is case, except in
+    a single letter that identifies the layout.
     """
 
     name: str
@@ -48,7 +49,7 @@ LAYOUTS = (
         lfc="normalized_effect",
         clusters=("term",),
     ),
-    Layout(name="MSstats", identified_by=("Label", "adj.pvalue"), clusters=("Label",)),
+    Layout(name="MSstats", identified_by=("Protein", "Label", "log2FC"), clusters=("Label",)),
     Layout(name="muscat", identified_by=("p_adj.loc",), padj="p_adj.loc"),
     *(
         Layout(
@@ -79,7 +80,7 @@ LAYOUTS = (
     Layout(name="Seurat", identified_by=("avg_log2FC", "pct.1"), drops_small_changes=True),
     Layout(name="Seurat 3", identified_by=("avg_logFC",), lfc_scale="ln", drops_small_changes=True),
     Layout(name="Seurat", identified_by=("pct.1",), drops_small_changes=True),
-    Layout(name="sleuth", identified_by=("qval", "b", "pval"), lfc="b", lfc_scale="ln"),
+    Layout(name="sleuth", identified_by=("qval", "b"), lfc="b", lfc_scale="ln"),
 )
 GENERAL = Layout(name="", identified_by=())
 

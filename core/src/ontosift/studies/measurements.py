@@ -19,7 +19,7 @@ from ontosift.studies.gene_columns import GeneColumns, id_columns
 from ontosift.studies.layouts import Layout, Scale
 from ontosift.studies.options import StudyInputs
 
-_NO_EFFECT = "f|lr|auc|(lfc)?se|.*(mean|expr|cpm|pkm|tpm|count|var|sigma|disp).*"
+_LEVELS = "f|lr|(lfc)?se|.*(mean|expr|cpm|pkm|tpm|count|var|sigma|disp).*"
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +72,8 @@ def read_measurements(
                 f"{grid.source}: each contrast has its own column of genes; leave out "
                 f"{named('gene_column')}, or choose one contrast with {named('padj_column')}"
             )
+        if genes.named is None:
+            stacking.check_not_renamed(grid, grid.cells(column), matcher)
         yield _measure(roles, contrast, genes, column, inputs)
 
 
@@ -234,14 +236,22 @@ def _check_no_effect_is_left(grid: Grid, taken: set[int], p: Floats) -> None:
     """Up and down are not pooled just because the title of the fold changes is unknown."""
     found = []
     for column in range(min(grid.width, 200)):
-        title = plain(cell_at(grid.titles, column))
-        if column in taken or re.fullmatch(_NO_EFFECT, title):
+        if column in taken or not is_numeric(grid.sample(column)):
             continue
-        if is_numeric(grid.sample(column)):
-            values = grid.numbers(column)
-            rarer = min((values < 0).sum(), (values > 0).sum())
-            if rarer > 0.1 * np.isfinite(values).sum() or scales.is_around_one(values[p > 0.5]):
-                found.append(grid.label(column))
+        values = grid.numbers(column)
+        is_signed = (values < 0).any()
+        changes = values if is_signed else scales.as_log2(values, "ratio")
+        sides = changes < 0, changes > 0
+        if min(side.sum() for side in sides) <= 0.1 * np.isfinite(values).sum():
+            continue
+        # Levels of expression may also lie on both sides, but their size says nothing of p.
+        is_level = re.fullmatch(_LEVELS, plain(cell_at(grid.titles, column)))
+        could_be = not is_level and (is_signed or scales.is_around_one(values[p > 0.5]))
+        if could_be or all(
+            len(set(p[side])) >= 10 and scales.agreement(-np.abs(changes[side]), p[side]) > 0.7
+            for side in sides
+        ):
+            found.append(grid.label(column))
     if found:
         raise DataError(
             f"{grid.source}: no column of fold changes found, but {listed(found)} may give the "

@@ -109,6 +109,8 @@ def fold_scale(
     has_gap = ((significant > 0.9) & (significant < 1.1)).sum() <= 0.02 * len(significant)
     if said:
         return "ratio" if has_gap or two_ended else None
+    if has_gap and two_ended:
+        return "ratio"
     return None if has_gap or two_ended else logarithm
 
 

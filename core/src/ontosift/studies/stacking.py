@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from itertools import groupby
+from itertools import compress, groupby
 from unicodedata import normalize
 
 import numpy as np
@@ -14,6 +14,7 @@ from ontosift.base.naming import named
 from ontosift.files.columns import is_numeric, plain, titled
 from ontosift.files.grid import Grid
 from ontosift.files.tables import cell_at
+from ontosift.index.matching import GeneMatcher
 from ontosift.studies.gene_lists import joined_name
 from ontosift.studies.scales import verdicts
 
@@ -76,9 +77,8 @@ def cluster_columns(
     likely = [c for c in others if re.search(_LIKELY, plain(cell_at(grid.titles, c)))]
     if selected and not found:
         exact = titled(grid.titles, [f"(cell)?({_LIKELY})(point|id|name)?"])
-        found = [
-            c for c in likely if c in exact and _has_levels(grid, c) and _in_blocks(grid, [c])
-        ][:1]
+        few = (c for c in exact if c in others and _has_levels(grid, c))
+        found = [c for c in few if _in_blocks(grid, [c]) and not _is_remark(grid, c)][:1]
     genes = len(set(ids))
     # Rows that only repeat a gene's numbers come from a join with its annotations.
     unlikely = [c for c in others if c not in likely] if (measurements or 0) >= 1.01 * genes else []
@@ -107,14 +107,16 @@ def _in_blocks(grid: Grid, columns: Sequence[int]) -> bool:
 
 
 def _has_levels(grid: Grid, column: int) -> bool:
-    """Does it have a few values, each in many rows, that are no verdicts such as up and down?"""
-    if len(set(grid.sample(column))) > _MOST_LEVELS:
-        return False
-    levels = set(grid.cells(column))
-    is_few = 1 < len(levels) <= min(_MOST_LEVELS, len(grid) / 2)
-    is_property = re.search(_OF_A_GENE, plain(cell_at(grid.titles, column)))
-    is_verdict = max(map(len, levels)) > 1 and verdicts(list(levels)) is not None
-    return is_few and not is_property and not is_verdict
+    """Does it have a few values, each in many rows?"""
+    most = min(_MOST_LEVELS, len(grid) / 2)
+    return len(set(grid.sample(column))) <= most and 1 < len(set(grid.cells(column))) <= most
+
+
+def _is_remark(grid: Grid, column: int) -> bool:
+    """Does it seem to describe the gene, or to judge its change, as up and down do?"""
+    levels = list(set(grid.cells(column)))
+    is_verdict = max(map(len, levels)) > 1 and verdicts(levels) is not None
+    return is_verdict or bool(re.search(_OF_A_GENE, plain(cell_at(grid.titles, column))))
 
 
 def _tells_apart(
@@ -125,6 +127,8 @@ def _tells_apart(
     rows = sum(map(bool, ids))
     gain, explains_all = after / max(1, before), after - before >= 0.9 * (rows - before)
     levels = len(set(grid.cells(column)))
+    if _is_remark(grid, column):
+        return explains_all and gain >= 1.8
     if is_likely or _in_blocks(grid, [*found, column]):
         return gain >= (1.1 if is_likely else 1.5) or (explains_all and gain >= 1.02)
     is_text = not is_numeric(grid.sample(column))
@@ -156,12 +160,32 @@ def _folded(label: str) -> str:
 
 def check_one_contrast(grid: Grid, ids: Sequence[str], has_finer_ids: bool) -> None:
     """Refuse rows that are several contrasts with nothing to tell them apart."""
-    times = Counter(Counter(filter(None, ids)).values())
-    [(usual, genes)] = times.most_common(1)
-    is_regular = usual > 1 and genes >= max(10, 0.8 * times.total()) and not has_finer_ids
-    if is_regular or (grid.header_repeats and times[1] < 0.9 * times.total()):
-        cause = f"most genes occur {usual} times" if is_regular else "the header and genes recur"
-        raise several_contrasts(grid, cause)
+    ids = list(filter(None, ids))
+    times = Counter(Counter(ids).values())
+    [(usual, count)], genes = times.most_common(1), times.total()
+    if grid.header_repeats and times[1] < 0.9 * genes:
+        raise several_contrasts(grid, "the header and genes recur")
+    if usual > 1 and count >= max(10, 0.8 * genes) and not has_finer_ids:
+        raise several_contrasts(grid, f"most genes occur {usual} times")
+    # A gene's probes lie together or anywhere, but not all below a first pass of the genes.
+    is_second_pass = len(set(ids[:genes])) > 0.98 * genes and not has_finer_ids
+    if is_second_pass and len(ids) - genes >= max(50, 0.1 * genes):
+        raise several_contrasts(grid, "the genes start again further down")
+
+
+def check_not_renamed(grid: Grid, ids: Sequence[str], matcher: GeneMatcher) -> None:
+    """R's rbind makes row names unique by a number, which hides that they recur."""
+    sample = list(filter(None, ids[:: 1 + len(ids) // 200]))
+    unknown = compress(sample, (matcher.match(sample).genes < 0).tolist())
+    stems = {id_: re.sub(r"\.?\d$", "", id_) for id_ in unknown if not id_.isdecimal()}
+    known = compress(stems.values(), (matcher.match(list(stems.values())).genes >= 0).tolist())
+    there = set(known).intersection(ids)
+    renamed = [id_ for id_, stem in stems.items() if stem in there]
+    if len(renamed) >= max(10, 0.25 * len(sample)):
+        raise DataError(
+            f"{grid.source}: many ids, such as {renamed[0]!r}, are others with a number added, as "
+            "R does when it joins tables; save the genes as a column"
+        )
 
 
 def several_contrasts(grid: Grid, cause: str) -> DataError:

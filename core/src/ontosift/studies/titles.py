@@ -109,9 +109,11 @@ def find_layout(titles: Sequence[str]) -> Layout:
     for title in titles:
         for words, rest in _runs(title):
             keys_of.setdefault(words, set()).add(plain(rest))
+    words_as_written = set(re.split(r"[\W_]+", " ".join(titles)))
     for layout in (*plugin_layouts(Layout), *LAYOUTS):
         keys = [keys_of.get(plain(title), set()) for title in layout.identified_by]
-        if keys and set.intersection(*keys):
+        letters = {title for title in layout.identified_by if len(title) == 1}
+        if keys and set.intersection(*keys) and letters <= words_as_written:
             return layout
     return GENERAL
 
