@@ -61,7 +61,7 @@ class PlainSift:
             left = {
                 term: self.evidence(self.genes[term], effects)
                 for term in self.terms
-                if self.alone[term] >= threshold - math.log(1 + len(found))
+                if self.alone[term] >= threshold - len(found) * math.log(2)
                 and not any(self.twins(term, other) for other in found)
             }
             left = {term: each for term, each in left.items() if each >= threshold * 2 / 3}

@@ -26,8 +26,8 @@ def find(model: Model, threshold: float, earlier: Sequence[int]) -> tuple[list[i
     for term in earlier:
         search.take_out(term, fully=True)
     while True:
-        # As with a false discovery rate, each finding lowers the bar for the next.
-        least_alone = threshold - math.log(1 + len(findings))
+        # Each finding halves the likelihood ratio that the next one needs.
+        least_alone = threshold - len(findings) * math.log(2)
         choice = search.choose(least_alone, STILL_NEW * threshold)
         if choice is None:
             return findings[len(earlier) :], search.leftover()
