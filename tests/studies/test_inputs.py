@@ -299,3 +299,8 @@ def test_a_direction_for_every_tested_gene_chooses_none():
 def test_a_cluster_typed_in_two_ways_is_one_and_a_remark_is_no_list():
     assert lists_of(lists=LONG.assign(cluster=[*LONG.cluster[:-1], "nk."])) == LISTS
     assert lists_of(lists=WIDE.assign(remark="checked")) == LISTS
+
+
+@pytest.mark.filterwarnings("error")
+def test_no_file_is_left_open():
+    assert lists_of(genes=write("x", "\n".join(GENES[:9]))) == {"x": GENES[:9]}

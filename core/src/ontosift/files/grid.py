@@ -1,7 +1,7 @@
 """A table's body by columns, read once and kept compactly until a column is asked for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, compress, islice, zip_longest
 from typing import Any
 
@@ -122,7 +122,8 @@ class Grid:
         if column not in self._numbers:
             values, first_text = self._values(column), None
             try:
-                numbers = np.fromiter(map(float, map(_BLANKS.get, values, values)), np.float64)
+                filled: Iterator[Any] = map(_BLANKS.get, values, values)
+                numbers = np.fromiter(map(float, filled), np.float64)
             except (ValueError, TypeError):
                 parsed = list(map(to_number, self.cells(column)))
                 numbers = np.array(parsed, np.float64)

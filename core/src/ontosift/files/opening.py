@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import IO, Any, cast
 
 from ontosift.base import limits
 from ontosift.base.errors import DataError
@@ -34,7 +34,7 @@ def open_bytes(path: StrPath) -> Iterator[io.BufferedReader]:
         with (
             open(os.open(path, os.O_RDONLY), "rb") as raw,  # noqa: PTH123
             xopen(raw, "rb", threads=0) as stream,
-            io.BufferedReader(stream, _OPENING) as buffered,  # type: ignore[arg-type]
+            io.BufferedReader(cast(Any, stream), _OPENING) as buffered,
         ):
             yield buffered
     except (EOFError, zlib.error, lzma.LZMAError, isal_zlib.error) as error:  # type: ignore[misc]
@@ -54,7 +54,9 @@ def as_text(stream: io.BufferedReader) -> IO[str]:
     # Gene ids are no language, so the order of the encodings decides, not their likelihood.
     names = [name for match in fitting for name in match.could_be_from_charset]
     encoding = min(names, key=_ENCODINGS.index, default="utf_8").replace("utf_8", "utf_8_sig")
-    return io.TextIOWrapper(stream, encoding=encoding, errors="replace")
+    text = io.TextIOWrapper(stream, encoding=encoding, errors="replace")
+    vars(stream)["text"] = text  # it must live until the stream is closed, or it closes it itself
+    return text
 
 
 @contextmanager
