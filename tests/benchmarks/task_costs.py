@@ -96,7 +96,7 @@ def main():
             sources = ["--ontology", given.ontology, "--annotations", given.annotations]
             seconds, megabytes = cost("prepare", *sources, "-o", "index.npz")
             print(f"| prepare | {seconds:.1f} | | | {megabytes:,.0f} |")
-        show("batch, mgsa", batch, FEW, SAMPLES)
+        show("batch, sift", batch, FEW, SAMPLES)
         show("merge", merge, FEW, SAMPLES, output=f"merged{SAMPLES}.tsv")
         most = max(REPLICATES.values())
         show("simulate", simulate, FEW, most, SCENARIOS, f"{most}/lists.gmt")
