@@ -283,7 +283,7 @@ SAVED = {
     "R's write.table": CLEAN.to_csv(sep=" ", index_label=False, quoting=2),
     "semicolons and decimal commas": CLEAN.to_csv(sep=";", decimal=",", index=False),
     "title, capitals, empty rows": "My, results\n\n"
-    + CLEAN.rename(columns=str.title).to_csv(index=False, lineterminator="\r\n,,,\r\n"),
+    + CLEAN.rename(columns=str.title).to_csv(index=False).replace("\n", "\r\n,,,\r\n"),
     "two files joined": CLEAN[:3].to_csv(index=False) + CLEAN[3:].to_csv(index=False),
     "sorted by score": CLEAN.sort_values("score").to_csv(sep="\t", index=False),
 }

@@ -15,7 +15,7 @@ from ontosift.results.reading import find_record
 _GENE_SEPARATORS = (GENE_SEPARATOR, ";", "/", ",", " ")
 
 
-class Finding(NamedTuple):
+class RankedFinding(NamedTuple):
     place: float  # low first
     term: str
     genes: frozenset[str] | None  # None if the table does not name them
@@ -24,7 +24,7 @@ class Finding(NamedTuple):
 @dataclass
 class Findings:
     count: int = 0
-    first: list[Finding] = field(default_factory=list)
+    first: list[RankedFinding] = field(default_factory=list)
 
 
 class FindingStore:
@@ -81,7 +81,7 @@ class FindingStore:
         findings.count += len(rows)
         rows = rows.iloc[np.argsort(rows["place"].to_numpy(), kind="stable")[: self._kept]]
         genes = _split(rows["genes"].tolist()) if "genes" in rows else [None] * len(rows)
-        for finding in map(Finding, rows["place"], rows["term"], genes):
+        for finding in map(RankedFinding, rows["place"], rows["term"], genes):
             if any(finding.term == earlier.term for earlier in findings.first):
                 raise repeat_error(method, finding.term, study)
             findings.first.append(finding)

@@ -43,20 +43,20 @@ class Gene(NamedTuple):
     change: float | None = None  # log2 of the fold change
 
 
-class GeneList(NamedTuple):
+class GeneBlock(NamedTuple):
     title: str
     genes: Sequence[Gene]
     left_out: int = 0
 
 
-class GridColumn(NamedTuple):
+class TabulatedColumn(NamedTuple):
     title: str
     share: float = 1  # of the width, against the other columns'
     numeric: bool = False
 
 
-class Grid(NamedTuple):
-    columns: Sequence[GridColumn]
+class Tabulation(NamedTuple):
+    columns: Sequence[TabulatedColumn]
     cells: Sequence[Sequence[Words]]
 
 
@@ -70,9 +70,9 @@ class Fold(NamedTuple):
 
 
 class Ledger(NamedTuple):
-    """A grid whose lines each open to a fold."""
+    """A tabulation whose lines each open to a fold."""
 
-    grid: Grid
+    tabulation: Tabulation
     folds: Sequence[Fold]
 
 
@@ -111,7 +111,16 @@ class Searchable(NamedTuple):
 
 
 Block = (
-    Heading | Paragraph | GeneList | Grid | Fold | Ledger | Quotation | Drawing | Plot | Searchable
+    Heading
+    | Paragraph
+    | GeneBlock
+    | Tabulation
+    | Fold
+    | Ledger
+    | Quotation
+    | Drawing
+    | Plot
+    | Searchable
 )
 
 

@@ -11,7 +11,7 @@ from ontosift.reporting.drawing.shapes import Point
 _GAP_ACROSS, _GAP_DOWN = 6, 20
 
 
-class Layout(NamedTuple):
+class Placement(NamedTuple):
     width: float
     height: float
     centres: dict[int, Point]
@@ -19,7 +19,9 @@ class Layout(NamedTuple):
     routes: dict[tuple[int, int], list[Point]]
 
 
-def lay_out(sizes: Mapping[int, tuple[float, float]], links: Iterable[tuple[int, int]]) -> Layout:
+def lay_out(
+    sizes: Mapping[int, tuple[float, float]], links: Iterable[tuple[int, int]]
+) -> Placement:
     vertices = {node: Vertex(node) for node in sizes}
     for node, vertex in vertices.items():
         vertex.view = VertexViewer(*sizes[node])
@@ -46,7 +48,7 @@ def lay_out(sizes: Mapping[int, tuple[float, float]], links: Iterable[tuple[int,
         stops = sorted(layered.ctrls.get(edge, dict(enumerate(edge.v))).items())
         route = [place(stop, side * reach[stop]) for _, stop in stops for side in (-1, 1)]
         routes[edge.v[0].data, edge.v[1].data] = [place(edge.v[0]), *route[1:-1], place(edge.v[1])]
-    return Layout(
+    return Placement(
         max(view.xy[0] + view.w / 2 for view in views) - left,
         max(view.xy[1] + view.h / 2 for view in views) - _GAP_DOWN,
         {node: place(vertex) for node, vertex in vertices.items()},

@@ -10,9 +10,7 @@ from ontosift.reporting.content import (
     Document,
     Fold,
     Gene,
-    GeneList,
-    Grid,
-    GridColumn,
+    GeneBlock,
     Heading,
     Ledger,
     Paragraph,
@@ -21,6 +19,8 @@ from ontosift.reporting.content import (
     Searchable,
     Section,
     Span,
+    TabulatedColumn,
+    Tabulation,
     Words,
 )
 from ontosift.reporting.drawing.shapes import Drawing
@@ -88,18 +88,18 @@ class Page:
                 return tag("h3", self._words(words))
             case Paragraph(words, role):
                 return tag("p", self._words(words), class_=role)
-            case GeneList(title, genes, left_out):
+            case GeneBlock(title, genes, left_out):
                 rest = tag("span", f"and {left_out:,} more", class_="muted") if left_out else ""
                 return tag("h4", title) if title else "", tag(
                     "p", map(_chip, genes), rest, class_="genes"
                 )
-            case Grid():
+            case Tabulation():
                 return tag(
                     "div", self._table(block), class_="scroll" if len(block.columns) > 4 else "slim"
                 )
             case Fold():
                 return self._fold(block, self._words(block.title))
-            case Ledger(Grid(columns, cells), folds):
+            case Ledger(Tabulation(columns, cells), folds):
                 titles = self._line(columns, [column.title for column in columns])
                 lines = map(self._fold, folds, (self._line(columns, each) for each in cells))
                 return tag("div", tag("div", titles, class_="titles"), lines, class_="ledger")
@@ -133,12 +133,12 @@ class Page:
 
     def _plain_block(self, block: Block) -> Content:
         match block:
-            case GeneList(title, genes, left_out):
+            case GeneBlock(title, genes, left_out):
                 return tag("p", tag("b", title), " ", gene_names(genes, left_out))
             case Fold(title, blocks):
                 return tag("h4", self._words(title)), self._blocks(blocks)
-            case Ledger(grid, folds):
-                return self._blocks([grid, *folds])
+            case Ledger(tabulation, folds):
+                return self._blocks([tabulation, *folds])
             case Quotation(paragraphs):
                 return self._blocks(paragraphs)
             case Drawing():
@@ -159,7 +159,7 @@ class Page:
             class_=None if fold.on_paper else "on-screen",
         )
 
-    def _line(self, columns: Sequence[GridColumn], cells: Sequence[Words]) -> Content:
+    def _line(self, columns: Sequence[TabulatedColumn], cells: Sequence[Words]) -> Content:
         return [
             tag(
                 "span",
@@ -171,18 +171,18 @@ class Page:
             for column, cell in zip(columns, cells, strict=True)
         ]
 
-    def _table(self, grid: Grid) -> Markup:
-        whole = sum(column.share for column in grid.columns)
+    def _table(self, tabulation: Tabulation) -> Markup:
+        whole = sum(column.share for column in tabulation.columns)
         titles = [
             tag("th", each.title, " ", class_=_look(each), width=f"{each.share / whole:.0%}")
-            for each in grid.columns
+            for each in tabulation.columns
         ]
 
         def line(cells: Sequence[Words]) -> Markup:
-            pairs = zip(cells, map(_look, grid.columns), strict=True)
+            pairs = zip(cells, map(_look, tabulation.columns), strict=True)
             return tag("tr", (tag("td", self._words(c), " ", class_=look) for c, look in pairs))
 
-        head, body = tag("thead", tag("tr", titles)), tag("tbody", map(line, grid.cells))
+        head, body = tag("thead", tag("tr", titles)), tag("tbody", map(line, tabulation.cells))
         return tag("table", head, body, **(_PLAIN_FRAME if self.plain else {}))
 
     def _words(self, words: Words) -> Content:
@@ -209,7 +209,7 @@ class Page:
                 return map(self._words, words)
 
 
-def _look(column: GridColumn) -> str:
+def _look(column: TabulatedColumn) -> str:
     return "n" if column.numeric else ""
 
 

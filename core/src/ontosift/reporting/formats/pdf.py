@@ -14,8 +14,7 @@ from ontosift.reporting.content import (
     Block,
     Document,
     Fold,
-    GeneList,
-    Grid,
+    GeneBlock,
     Heading,
     Ledger,
     Paragraph,
@@ -23,6 +22,7 @@ from ontosift.reporting.content import (
     Quotation,
     Section,
     Span,
+    Tabulation,
     Words,
 )
 from ontosift.reporting.drawing.shapes import FAINT, INK, MUTED, RULE, Drawing
@@ -46,7 +46,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "cell": {"fontSize": 7.5},
     "column": {"fontSize": 7, "textColor": MUTED},
 }
-_GRID = [
+_TABULATION = [
     ("VALIGN", (0, 0), (-1, -1), "TOP"),
     ("LINEBELOW", (0, 0), (-1, -1), 0.5, RULE),
     ("LINEBELOW", (0, 0), (-1, 0), 0.5, FAINT),
@@ -102,18 +102,18 @@ def _flowables(blocks: Iterable[Block], details: list[Fold]) -> Iterator[Any]:
                 yield from _heading(words, "heading")
             case Paragraph(words, role):
                 yield _paragraph(words, role)
-            case GeneList(title, genes, left_out):
+            case GeneBlock(title, genes, left_out):
                 yield _paragraph([Span(title, "muted"), " ", gene_names(genes, left_out)], "genes")
-            case Grid():
-                yield _grid(block)
+            case Tabulation():
+                yield _tabulation(block)
             case Fold(title, inside, on_paper=True):
                 yield from _heading(title, "fold")
                 yield from _flowables(inside, details)
             case Fold(title):
                 yield _paragraph(title, "note")
-            case Ledger(grid, folds):
+            case Ledger(tabulation, folds):
                 details += [fold for fold in folds if fold.on_paper]
-                yield _grid(grid)
+                yield _tabulation(tabulation)
             case Quotation(paragraphs):
                 yield from _flowables(paragraphs, details)
             case Drawing():
@@ -128,18 +128,19 @@ def _heading(words: Words, role: str) -> list[Any]:
     return [platypus.CondPageBreak(7 * _HEADINGS[role]), _paragraph(words, role)]
 
 
-def _grid(grid: Grid) -> Any:
+def _tabulation(tabulation: Tabulation) -> Any:
     def line(cells: Iterable[Words], role: str) -> list[Any]:
         return [
-            _paragraph(cell, role, c.numeric) for cell, c in zip(cells, grid.columns, strict=True)
+            _paragraph(cell, role, c.numeric)
+            for cell, c in zip(cells, tabulation.columns, strict=True)
         ]
 
-    whole = sum(column.share for column in grid.columns)
-    titles = line((column.title for column in grid.columns), "column")
+    whole = sum(column.share for column in tabulation.columns)
+    titles = line((column.title for column in tabulation.columns), "column")
     return platypus.LongTable(
-        [titles, *(line(cells, "cell") for cells in grid.cells)],
-        [_WIDTH * column.share / whole for column in grid.columns],
-        style=_GRID,
+        [titles, *(line(cells, "cell") for cells in tabulation.cells)],
+        [_WIDTH * column.share / whole for column in tabulation.columns],
+        style=_TABULATION,
         repeatRows=1,
         splitInRow=1,
         spaceAfter=6,

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from ontosift.reporting.content import Grid, GridColumn, Searchable
+from ontosift.reporting.content import Searchable, TabulatedColumn, Tabulation
 from ontosift.reporting.findings import numbered_genes
 from ontosift.reporting.formats.markup import Content, Markup, tag
 from ontosift.reporting.wording import term_url
@@ -44,9 +44,10 @@ def search_table(table: Searchable) -> Content:
     )
 
 
-def first_rows(table: Searchable) -> Grid:
+def first_rows(table: Searchable) -> Tabulation:
     """What stands for the table where no script runs."""
     lines = zip(*(column.texts[:PLAIN_ROWS] for column in table.columns), strict=True)
-    return Grid(
-        [GridColumn(each.title, numeric=bool(each.keys)) for each in table.columns], list(lines)
+    return Tabulation(
+        [TabulatedColumn(each.title, numeric=bool(each.keys)) for each in table.columns],
+        list(lines),
     )

@@ -8,13 +8,13 @@ from ontosift.reporting.comparison import Comparison
 from ontosift.reporting.content import (
     Block,
     Fold,
-    Grid,
-    GridColumn,
     Heading,
     Ledger,
     Paragraph,
     Section,
     Span,
+    TabulatedColumn,
+    Tabulation,
     Words,
 )
 from ontosift.reporting.run import (
@@ -24,7 +24,7 @@ from ontosift.reporting.run import (
     ReportedRun,
     StudyAnswer,
 )
-from ontosift.reporting.sections.terms import number_cells, term_grid
+from ontosift.reporting.sections.terms import number_cells, term_tabulation
 from ontosift.reporting.sections.themes import Room, ThemeBlocks
 from ontosift.reporting.wording import counted
 
@@ -114,12 +114,12 @@ def _overview(run: ReportedRun, comparison: Comparison | None) -> Iterator[Block
             f"{some} {len(cells)} lists {'has' if found < 2 else 'have'} findings.", "lead"
         )
     columns = [
-        GridColumn("List", min(4, 0.4 + max(map(len, labels)) / 8)),
-        GridColumn("Its best themes", 7),
-        GridColumn("Genes", 0.8, True),
-        GridColumn("Findings", 1, True),
+        TabulatedColumn("List", min(4, 0.4 + max(map(len, labels)) / 8)),
+        TabulatedColumn("Its best themes", 7),
+        TabulatedColumn("Genes", 0.8, True),
+        TabulatedColumn("Findings", 1, True),
     ]
-    yield Ledger(Grid(columns, cells), folds)
+    yield Ledger(Tabulation(columns, cells), folds)
 
 
 def _answer(answer: StudyAnswer, comparison: Comparison | None) -> Iterator[Block]:
@@ -135,7 +135,7 @@ def _answer(answer: StudyAnswer, comparison: Comparison | None) -> Iterator[Bloc
         closest = sorted((row for row in answer.rows if row.hits != 0), key=lambda row: row.log10_p)
         if room.in_full and closest and not any(row.signal or row.unexplained for row in closest):
             title = "The closest terms, which are no evidence of enrichment"
-            yield term_grid(title, closest[:5], answer.effect)
+            yield term_tabulation(title, closest[:5], answer.effect)
     yield from ThemeBlocks(answer, room, comparison).blocks()
 
 

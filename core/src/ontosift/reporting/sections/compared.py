@@ -7,13 +7,13 @@ from ontosift.reporting.comparison import Cell, Comparison
 from ontosift.reporting.content import (
     Block,
     Fold,
-    Grid,
-    GridColumn,
     Heading,
     Paragraph,
     Plot,
     Section,
     Span,
+    TabulatedColumn,
+    Tabulation,
     Words,
 )
 from ontosift.reporting.drawing.matrix import comparison_plot, effect_colours
@@ -77,17 +77,21 @@ def _blocks(run: ReportedRun, comparison: Comparison) -> Iterator[Block]:
         [row.label, *(_cell(comparison, comparison.cell(study, row)) for study in studies)]
         for row in comparison.clustered_terms()
     ]
-    grid = Grid(
-        [GridColumn("Term"), *(GridColumn(label[each], numeric=True) for each in studies)], cells
+    tabulation = Tabulation(
+        [
+            TabulatedColumn("Term"),
+            *(TabulatedColumn(label[each], numeric=True) for each in studies),
+        ],
+        cells,
     )
     yield Fold(
         f"The numbers for {counted(count, 'term')} (also in the spreadsheet)",
-        [grid],
+        [tabulation],
         on_paper=False,
     )
 
 
-def _groups(groups: list[tuple[str, list[str]]]) -> Grid:
+def _groups(groups: list[tuple[str, list[str]]]) -> Tabulation:
     cells: list[list[Words]] = [
         [
             Span(lists, "strong"),
@@ -95,7 +99,7 @@ def _groups(groups: list[tuple[str, list[str]]]) -> Grid:
         ]
         for lists, terms in groups
     ]
-    return Grid([GridColumn("Enriched in", 3), GridColumn("Terms", 8)], cells)
+    return Tabulation([TabulatedColumn("Enriched in", 3), TabulatedColumn("Terms", 8)], cells)
 
 
 def _cell(comparison: Comparison, cell: Cell | None) -> Words:

@@ -1,4 +1,4 @@
-"""The rows of the results table: a few in a grid, all to search, and each method's best."""
+"""The rows of the results table: a few in a tabulation, all to search, and each method's best."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
@@ -9,14 +9,14 @@ from ontosift.reporting import wording
 from ontosift.reporting.content import (
     Block,
     Fold,
-    Grid,
-    GridColumn,
     Heading,
     Paragraph,
     Searchable,
     SearchColumn,
     Section,
     Span,
+    TabulatedColumn,
+    Tabulation,
     Words,
 )
 from ontosift.reporting.findings import group_rows, top_rows
@@ -39,10 +39,10 @@ def term_name(row: ResultRow, linked: bool = True) -> Words:
     return [name, " ", Span(remark, "tag")] if remark else name
 
 
-def number_columns(row: ResultRow, effect: str) -> list[GridColumn]:
+def number_columns(row: ResultRow, effect: str) -> list[TabulatedColumn]:
     amount = wording.capitalised(effect) or "Enrichment" * (row.fold_enrichment is not None)
     titles = {"Genes": 1.1, amount: 1.5 if amount else 0.2, wording.certainty_title(row): 1.1}
-    return [GridColumn(title, share, numeric=True) for title, share in titles.items()]
+    return [TabulatedColumn(title, share, numeric=True) for title, share in titles.items()]
 
 
 def number_cells(row: ResultRow, effect: str) -> list[str]:
@@ -53,12 +53,12 @@ def number_cells(row: ResultRow, effect: str) -> list[str]:
     ]
 
 
-def term_grid(title: str, rows: Sequence[ResultRow], effect: str) -> Grid:
+def term_tabulation(title: str, rows: Sequence[ResultRow], effect: str) -> Tabulation:
     cells = [
         [[term_name(row), " ", Span(row.namespace, "muted")], *number_cells(row, effect)]
         for row in rows
     ]
-    return Grid([GridColumn(title, 5.5), *number_columns(rows[0], effect)], cells)
+    return Tabulation([TabulatedColumn(title, 5.5), *number_columns(rows[0], effect)], cells)
 
 
 def terms_section(run: ReportedRun) -> Section:
@@ -145,7 +145,7 @@ def _side_by_side(answer: StudyAnswer) -> Iterator[Block]:
         columns = [map(_entry, top_rows(each.get(namespace, []), count)) for each in groups]
         if cells := list(zip_longest(*columns, fillvalue="")):
             yield Heading(wording.namespace_title(namespace))
-            yield Grid([GridColumn(method) for method in methods], cells)
+            yield Tabulation([TabulatedColumn(method) for method in methods], cells)
 
 
 def _entry(row: ResultRow) -> Words:

@@ -12,18 +12,23 @@ from ontosift.reporting.content import (
     Block,
     Fold,
     Gene,
-    GeneList,
-    Grid,
-    GridColumn,
+    GeneBlock,
     Ledger,
     Paragraph,
     Span,
+    TabulatedColumn,
+    Tabulation,
     Words,
 )
 from ontosift.reporting.findings import Theme
 from ontosift.reporting.run import StudyAnswer
 from ontosift.reporting.sections.plots import barcodes
-from ontosift.reporting.sections.terms import number_cells, number_columns, term_grid, term_name
+from ontosift.reporting.sections.terms import (
+    number_cells,
+    number_columns,
+    term_name,
+    term_tabulation,
+)
 from ontosift.reporting.wording import counted, namespace_title
 from ontosift.results.columns import ResultRow
 
@@ -69,7 +74,7 @@ class ThemeBlocks(NamedTuple):
             yield from self._leftovers()
 
     def _ledger(self, title: str, themes: Sequence[Theme]) -> Ledger:
-        columns = [GridColumn(title, 5.5), *number_columns(themes[0].lead, self.answer.effect)]
+        columns = [TabulatedColumn(title, 5.5), *number_columns(themes[0].lead, self.answer.effect)]
         cells = [[self._name(theme), *self._numbers(theme.lead)] for theme in themes]
         folds = [
             Fold(
@@ -79,7 +84,7 @@ class ThemeBlocks(NamedTuple):
             )
             for each in themes
         ]
-        return Ledger(Grid(columns, cells), folds)
+        return Ledger(Tabulation(columns, cells), folds)
 
     def _name(self, theme: Theme) -> Words:
         # A click on the line opens it, so the link to the term's page is inside.
@@ -117,7 +122,7 @@ class ThemeBlocks(NamedTuple):
             title = f"{len(near):,} more that miss the cutoff, but lie high in the ranking"
             yield from _gene_blocks(title, near, self.room.genes)
         if others := leads[1 : 1 + self.room.related]:
-            yield term_grid("Findings on the same genes", others, answer.effect)
+            yield term_tabulation("Findings on the same genes", others, answer.effect)
             named = set(lead.genes)
             added = [gene for gene in answer.genes_of(others) if gene.id not in named]
             if self.room.in_full and added:
@@ -139,7 +144,7 @@ class ThemeBlocks(NamedTuple):
 
     def _terms(self, title: str, rows: Sequence[ResultRow], is_open: bool = False) -> Fold:
         shown = rows[: self.room.related]
-        blocks: list[Block] = [term_grid("Term", shown, self.answer.effect)]
+        blocks: list[Block] = [term_tabulation("Term", shown, self.answer.effect)]
         if len(shown) < len(rows):
             blocks.append(
                 Paragraph(f"The results file has the other {len(rows) - len(shown):,}.", "note")
@@ -160,7 +165,7 @@ class ThemeBlocks(NamedTuple):
         if left > 0 and answer.findings and not answer.ranked:
             genes = answer.unexplained_genes[: 3 * self.room.genes]
             title = f"{counted(left, 'gene')} that no finding explains"
-            yield Fold(title, [GeneList("", genes, left - len(genes))], on_paper=False)
+            yield Fold(title, [GeneBlock("", genes, left - len(genes))], on_paper=False)
 
 
 def _beside(lead: ResultRow, row: ResultRow) -> str:
@@ -177,8 +182,8 @@ def _gene_blocks(title: str, genes: Sequence[Gene], most: int) -> Iterator[Block
         title += ", with log2 fold changes"
     shown = genes[:most]
     if len(shown) <= 1.5 * _FIRST_GENES:
-        yield GeneList(title, shown, len(genes) - len(shown))
+        yield GeneBlock(title, shown, len(genes) - len(shown))
     else:
-        yield GeneList(title, shown[:_FIRST_GENES])
-        rest = GeneList("", shown[_FIRST_GENES:], len(genes) - len(shown))
+        yield GeneBlock(title, shown[:_FIRST_GENES])
+        rest = GeneBlock("", shown[_FIRST_GENES:], len(genes) - len(shown))
         yield Fold(Span(f"and {len(genes) - _FIRST_GENES:,} more", "muted"), [rest])
