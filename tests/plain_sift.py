@@ -29,6 +29,9 @@ class PlainSift:
     def total(self, genes):
         return sum(self.values[gene] for gene in genes)
 
+    def excess(self, genes):
+        return self.total(genes) - len(genes) * self.values.mean()
+
     def whole(self, term):
         usual = self.values.mean()
         return self.total(self.genes[term]) / len(self.genes[term]) >= usual + (1 - usual) / 3
@@ -53,7 +56,7 @@ class PlainSift:
         if max(gains) > 0:
             effects[list(self.genes[term])] += round(10 * share * EFFECTS[np.argmax(gains)]) / 10
 
-    def findings(self, threshold, earlier=()):
+    def findings(self, threshold, earlier, broad):
         found, effects = list(earlier), self.start.copy()
         for term in earlier:
             self.take_out(term, 1, effects)
@@ -64,7 +67,16 @@ class PlainSift:
                 if self.alone[term] >= threshold - len(found) * math.log(2)
                 and not any(self.twins(term, other) for other in found)
             }
-            left = {term: each for term, each in left.items() if each >= threshold * 2 / 3}
+            covered = set().union(*(self.genes[term] for term in found))
+            uncovered = {
+                term: each
+                for term, each in left.items()
+                if broad and each > 0 and self.alone[term] >= threshold
+                if self.excess(self.genes[term] & covered) < self.excess(self.genes[term]) / 2
+            }
+            left = {
+                term: each for term, each in left.items() if each >= threshold * 2 / 3
+            } or uncovered
             if not left:
                 return found[len(earlier) :]
             choice = max(left, key=lambda term: left[term] * self.preference(term))

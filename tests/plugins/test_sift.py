@@ -44,7 +44,10 @@ def test_the_kernels_equal_a_plain_version(seed):
     model = Model(universe, values, covariates)
     plain = PlainSift(universe, values, EFFECTS[model.levels])
     np.testing.assert_allclose(model.evidence, plain.alone, atol=1e-8)
-    assert find(model, 2.0, earlier)[0] == plain.findings(2.0, earlier) != []
+    for threshold, broad in (2.0, False), (0.8 * model.evidence.max(), False), (6.0, True):
+        found, _ = find(model, threshold, earlier, broad)
+        assert found == plain.findings(threshold, earlier, broad)
+        assert found or threshold > 2
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -28,7 +28,7 @@ def account_for(study: Study, findings: Sequence[int], terms: Ints) -> Accounts:
     """How far the findings, given best first, account for these terms."""
     universe, values = study.universe, _tested_values(study)
     centred = values - values.mean()
-    sums = universe.sum_by_term(values, (values > 0).nonzero()[0]).take(terms)
+    sums = universe.sum_by_term(values, (values > 0).nonzero()[0].astype(np.int32)).take(terms)
     excess = sums - values.mean() * universe.term_sizes.take(terms)
     covered, in_findings = np.zeros(universe.gene_count, np.bool_), np.zeros(len(terms))
     held = np.zeros((1 + len(findings), len(terms)))

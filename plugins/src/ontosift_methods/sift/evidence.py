@@ -23,11 +23,13 @@ class Model:
         starts = np.arange(_TOP_LEVEL + 1)[:, None]
         # A term's gain at a rise is the sum of its genes' values times the rise, less these costs.
         self.costs: Floats = response.log_total[starts + RISES] - response.log_total[starts]
-        self.sums = universe.sum_by_term(values, (values > 0).nonzero()[0])
+        self.sums = universe.sum_by_term(values, (values > 0).nonzero()[0].astype(np.int32))
         self.means = self.sums / universe.term_sizes
         if covariates:
             self.levels = np.minimum(levels_of(response.fit(covariates)), _TOP_LEVEL)
-            self.gains = self.gains_of(universe.term_genes, np.arange(universe.term_count))
+            self.gains = self.gains_of(
+                universe.term_genes, np.arange(universe.term_count, dtype=np.int32)
+            )
         else:
             self.gains = np.outer(STEP * RISES, self.sums)
             self.gains -= np.outer(self.costs[-LOWEST], universe.term_sizes.astype(np.float64))
@@ -36,7 +38,7 @@ class Model:
     def gains_of(self, genes: Rows, terms: Ints) -> Floats:
         """The log likelihood ratio of each rise (rows) in the genes of each term (columns)."""
         gains = np.zeros((len(terms), len(RISES)))
-        _sum_gains(genes, terms.astype(np.int32), self.values, self.levels, self.costs, gains)
+        _sum_gains(genes, terms, self.values, self.levels, self.costs, gains)
         return gains.T.copy()
 
 

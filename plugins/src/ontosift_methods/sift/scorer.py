@@ -42,7 +42,7 @@ def _search_each(models: list[Model], threshold: float, alone: Floats) -> tuple[
     findings: list[int] = []
     scores = np.full(len(alone), -np.inf)
     for model in models:
-        found, left = find(model, threshold, findings)
+        found, left = find(model, threshold, findings, broad=model is not models[0])
         findings += found
         scores = np.maximum(scores, left)
     if findings:  # so that sorting by score brings no redundant term back
@@ -85,7 +85,7 @@ def _in_steps(values: Floats) -> Floats:
 
 def _genes_behind(study: Study, depth: Floats, findings: list[int], threshold: float) -> Rows:
     """A term's study genes, best first; and its top-ranked genes, where it rests on the ranking."""
-    leading = (study.mask | (depth < _LEADING)).nonzero()[0]
+    leading = (study.mask | (depth < _LEADING)).nonzero()[0].astype(np.int32)
     genes = study.universe.genes_among(leading[np.argsort(depth[leading], kind="stable")])
     if study.scores is not None:
         return genes

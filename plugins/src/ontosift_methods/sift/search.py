@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ontosift_methods.arrays import Floats, Ints
+from ontosift_methods.arrays import Floats, Ints, Mask
 from ontosift_methods.sift.evidence import Fit, Model, evidence_from
 
 STILL_NEW = 2 / 3  # of the threshold: the evidence that must be left after earlier findings
@@ -16,7 +16,9 @@ TWINS = 0.75  # two terms with this share of their responding genes in common ar
 SMALL, LARGE = 0.001, 0.03  # of the universe: a term of either size counts half
 
 
-def find(model: Model, threshold: float, earlier: Sequence[int]) -> tuple[list[int], Floats]:
+def find(
+    model: Model, threshold: float, earlier: Sequence[int], broad: bool
+) -> tuple[list[int], Floats]:
     """The findings that this view adds, best first, and the evidence that they leave each term."""
     if not earlier and model.evidence.max() < threshold:
         return [], model.evidence
@@ -29,6 +31,8 @@ def find(model: Model, threshold: float, earlier: Sequence[int]) -> tuple[list[i
         # Each finding halves the likelihood ratio that the next one needs.
         least_alone = threshold - len(findings) * math.log(2)
         choice = search.choose(least_alone, STILL_NEW * threshold)
+        if choice is None and broad:
+            choice = search.choose_uncovered(threshold, findings)
         if choice is None:
             return findings[len(earlier) :], search.leftover()
         findings.append(choice)
@@ -49,6 +53,20 @@ class _Search:
     def choose(self, least_alone: float, least_left: float) -> int | None:
         left = self._fit.evidence()
         eligible = self._free & (self._evidence >= least_alone) & (left >= least_left)
+        return self._best(eligible, left)
+
+    def choose_uncovered(self, least_alone: float, findings: list[int]) -> int | None:
+        """Several findings can use up a strong term's evidence, and yet not account for it."""
+        left, model = self._fit.evidence(), self._model
+        eligible = self._free & (self._evidence >= least_alone) & (left > 0)
+        if eligible.any():
+            universe, usual = model.universe, model.values.mean()
+            covered = np.unique(universe.term_genes.take(np.array(findings)).items)
+            held = universe.sum_by_term(model.values - usual, covered).take(self._terms)
+            eligible &= held < (self._sums - usual * universe.term_sizes.take(self._terms)) / 2
+        return self._best(eligible, left)
+
+    def _best(self, eligible: Mask, left: Floats) -> int | None:
         if not eligible.any():
             return None
         headline = np.where(eligible, left * self._preference, -np.inf).argmax()
