@@ -102,9 +102,9 @@ def test_counts_paths_and_evidence(explain):
     ) in text
 
 
-@pytest.mark.parametrize("method", [None, "elim", "gengo", "weight01"])
+@pytest.mark.parametrize("method", ["mgsa", "elim", "gengo", "weight01"])
 def test_names_the_term_that_explains_its_genes(explain, method):
-    text = explain("Division", *(["--method", method] if method else []))
+    text = explain("Division", "--method", method)
     assert "It is not in the answer" in text
     assert (
         "GO:0000003 (spindle assembly), a more specific term and a finding, "
@@ -117,7 +117,7 @@ def test_names_the_term_that_explains_its_genes(explain, method):
     [
         ("GO:0000004", [], "too small: it has 2 background genes, under --min-size 5"),
         ("GO:0000002", ["--max-size", 30], "too large: it has 40 background genes"),
-        ("GO:0000005", [], "it holds no study gene"),
+        ("GO:0000005", ["--method", "mgsa"], "it holds no study gene"),
         ("GO:0000006", [], "it is obsolete"),
         ("GO:0000007", [], "it now stands for GO:0000003"),
         ("go:0000020", [], "it now stands for GO:0000002"),
@@ -138,6 +138,6 @@ def test_agrees_with_enrich_on_all_namespaces(cli, example, human):
     best = results[results.significant & (results.namespace == "CC")].iloc[0]
     inputs = "--index", example.human_index, "--genes", example.study
     text = cli("explain", *inputs, "--background", example.background, best.term).out
-    assert f"It is in the answer, at rank {best['rank']}" in text
+    assert f"It is in the answer, as finding {best['rank']} " in text
     assert re.search(rf"Study +{best.hits} .*\n +Background +{best.term_size} ", text)
     assert all(re.search(rf" {gene} \([A-Z]", text) for gene in best.genes.split(", "))
