@@ -43,7 +43,7 @@ def prerank(data):
 
 
 def scaling(data):
-    """Random sets, of which one in fifty is raised."""
+    """Random sets, of which one in fifty is raised by six standard errors."""
     for method in ("gsea", "sift"):
         first = None
         for genes, terms in ((20_000, 200), (200_000, 200), (200_000, 2000)):
@@ -52,7 +52,7 @@ def scaling(data):
             )
             signed = np.random.default_rng(0).normal(size=genes)
             for term in range(0, universe.term_count, 50):
-                signed[universe.term_genes.row(term)] += 0.5
+                signed[universe.term_genes.row(term)] += 6 / universe.term_sizes[term] ** 0.5
             scorer = ontosift.make_method(method).prepare(universe)
 
             def score(scorer=scorer, universe=universe, signed=signed):

@@ -10,7 +10,7 @@ import numpy as np
 from ontosift.base.errors import DataError, UsageError
 from ontosift.base.naming import named
 from ontosift.base.rows import group_pairs
-from ontosift.evaluation.findings import Finding, Findings, FindingStore
+from ontosift.evaluation.findings import Findings, FindingStore, RankedFinding
 from ontosift.evaluation.options import EvaluationOptions
 from ontosift.evaluation.per_list import Counts
 from ontosift.evaluation.tables import PathOrFrame, Truth, read_truth
@@ -62,7 +62,7 @@ class AcceptedTerms:
             self._above[term] = frozenset(reached)
         return self._above[term]
 
-    def accepts(self, study: str, finding: Finding) -> bool:
+    def accepts(self, study: str, finding: RankedFinding) -> bool:
         term = self._ontology.number_of.get(finding.term)
         return term is not None and not self.of_study[study].isdisjoint(self._with_ancestors(term))
 
