@@ -71,7 +71,9 @@ class OutputMaker:
 
 def _warnings(outcome: Outcome) -> Iterator[str]:
     if all(answer.ranking is None for answer in outcome.answers):
-        yield f"{outcome.name} has no gene that can be tested."
+        none_passed = outcome.gene_list.measured and not outcome.gene_list.ids
+        lacking = "passes the cutoffs" if none_passed else "can be tested"
+        yield f"{outcome.name} has no gene that {lacking}."
     for answer in outcome.answers:
         for warning in answer.warnings:
             yield f"{outcome.name}, {answer.method}, {answer.study.universe.namespace}: {warning}"

@@ -12,6 +12,8 @@ from ontosift.results.kernels import text
 from ontosift.results.kernels.text import Bytes, Texts, as_words, quoted, write_rows
 from ontosift.results.model import Column, ListColumn, Results, TextColumn
 
+_Written = TextColumn | ListColumn | NDArray[Any] | str
+
 _TRUTH_VALUES = Texts(["false", "true", ""])
 _NO_ITEMS = np.empty(0, np.int32)
 _POOL_BYTES = 1 << 22
@@ -58,9 +60,9 @@ class RowFormatter:
         return self._out[: write_rows(*sources, self._out, as_words(self._out))].data
 
 
-def _with_constants_joined(results: Results) -> list[Column]:
+def _with_constants_joined(results: Results) -> list[_Written]:
     """The columns as numbers, texts and lists. Neighbours that never change are one text."""
-    joined: list[Column] = []
+    joined: list[_Written] = []
     columns = [_as_written(name, column) for name, column in results.columns.items()]
     for kind, group in groupby(columns, type):
         neighbours = list(group)
@@ -68,7 +70,7 @@ def _with_constants_joined(results: Results) -> list[Column]:
     return joined
 
 
-def _as_written(name: str, column: Column) -> Column:
+def _as_written(name: str, column: Column) -> _Written:
     if isinstance(column, float):
         if column != column:
             return ""
