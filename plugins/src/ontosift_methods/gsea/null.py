@@ -119,10 +119,15 @@ class Null:
             sample = Sample(sets, np.empty(count), np.empty(count))
             swap_members(sample, cuts, ranked, level, 30 + size // 4, rng)
             redraw_cuts(sets, cuts, ranked, level, rng)
-            scores = self._scores(sample).round(10)
             values = np.unique(np.sort(sample.peak)[: border + 1].round(10))
-            # As if one more set reached them, since all may have their trough for a score.
-            reached = (scores >= values[:, None]) + 1 / count
-            yield values, log_pairs + np.log(reached @ (1 / cuts.choices) / count)
+            shares = _weight_reaching(values, self._scores(sample).round(10), 1 / cuts.choices)
+            yield values, log_pairs + np.log(shares / count)
             level = float(np.sort(cuts.height)[border])
             weights = (cuts.height > level + 1e-12).astype(np.float64)
+
+
+def _weight_reaching(values: Floats, scores: Floats, weights: Floats) -> Floats:
+    """As if one more set reached every value, since all may have their trough for a score."""
+    order = scores.argsort()
+    from_here = np.append(weights[order][::-1].cumsum()[::-1], 0.0)
+    return np.asarray(from_here[scores[order].searchsorted(values)] + weights.mean(), np.float64)
