@@ -63,7 +63,7 @@ def test_example_runs_read_only_without_home_or_network(source, tmp_path):
     assert "2019" in done.stdout
     page = Path(re.search(r"The report is (.*);", done.stdout)[1])
     assert page.is_relative_to(scratch)
-    assert page.read_text().count("<svg") == 2
+    assert page.read_text().count("<svg") == 3  # the dot plot, the map and the graph
     assert not re.search(r"(?i)warning|error|matplotlib|fontconfig", done.stderr), done.stderr
 
 

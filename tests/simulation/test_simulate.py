@@ -135,7 +135,7 @@ def test_the_command_writes_what_python_returns(cli, toy):
 
 
 def test_memory_does_not_grow_with_the_lists():
-    simulator = Simulator(index=toy_index(), protocol="lu-noisy", replicates=1000)
+    simulator = Simulator(index=toy_index(), protocol="lu-noisy", replicates=3000)
     tracemalloc.start()
     simulator.save("lists", "truth")
     peak = tracemalloc.get_traced_memory()[1]
