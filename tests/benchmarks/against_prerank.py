@@ -1,6 +1,7 @@
-"""gsea beside gseapy.prerank, and gsea and sift on ten times the genes or terms."""
+"""gsea beside gseapy.prerank; sift on real rankings; both on ten times the genes or terms."""
 
 import time
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -42,6 +43,19 @@ def prerank(data):
     )
 
 
+def sift_on_rankings(data):
+    """One direction in biological process, the largest namespace, once the universe is built."""
+    for name in ("macrophage", "gtex_heart_brain", "cytosig_ifng") if data else ():
+        path = data / "real" / "rankings" / f"{name}.tsv.gz"
+        role = "scores" if name.startswith("cytosig") else "table"
+        request = ontosift.Request.pick(
+            {"index": EXAMPLE.human_index, role: path, "namespace": "BP"}
+        )
+        lists, scorer = next(ontosift.Enrichment(request).read(request.inputs)[1])
+        taken = seconds(partial(scorer.score, list(lists)[:1]), repeats=9)
+        print(f"sift, {name}\t{1000 * taken:.3g} ms")
+
+
 def scaling(data):
     """Random sets, of which one in fifty is raised by six standard errors."""
     for method in ("gsea", "sift"):
@@ -68,4 +82,4 @@ def scaling(data):
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, [prerank, scaling])
+    run_parts(__doc__, [prerank, sift_on_rankings, scaling])
