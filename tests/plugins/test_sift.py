@@ -56,7 +56,7 @@ def test_for_a_list_the_fit_of_covariates_is_logistic_regression(seed):
     length = rng.lognormal(size=3000)
     mask = rng.random(3000) < expit(np.log(length) - 2)
     length[:200] = np.nan
-    design, offset = _basis(length), np.log(mask.mean() / (1 - mask.mean()))
+    design, offset = _basis(length).T, np.log(mask.mean() / (1 - mask.mean()))
 
     def loss(weights):
         odds = offset + design @ weights

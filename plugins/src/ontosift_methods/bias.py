@@ -34,21 +34,21 @@ class Response:
 
     def fit(self, covariates: Iterable[Floats]) -> Floats:
         """Each gene's effect, as a sum of piecewise linear functions of the covariates' ranks."""
-        design = np.hstack([_basis(covariate) for covariate in covariates])
-        weights = np.zeros(design.shape[1])
+        design = np.vstack([_basis(covariate) for covariate in covariates])
+        weights = np.zeros(len(design))
         for _ in range(_MOST_ROUNDS):
-            effects = design @ weights
+            effects = weights @ design
             levels = levels_of(effects)
             variance = self._variance.take(levels)  # which is also the mean's slope
             means = self.mean.take(levels) + variance * (effects - EFFECTS.take(levels))
             residuals = self.values - means
-            curvature = (design.T * variance) @ design + _RIDGE * np.eye(len(weights))
-            step = np.linalg.solve(curvature, residuals @ design - _RIDGE * weights)
+            curvature = (design * variance) @ design.T + _RIDGE * np.eye(len(weights))
+            step = np.linalg.solve(curvature, design @ residuals - _RIDGE * weights)
             longest = np.abs(step).max()
             weights += step / max(longest, 1)
             if longest < STEP / 2:
                 break
-        return design @ weights
+        return weights @ design
 
 
 def levels_of(effects: Floats) -> Ints:
@@ -63,11 +63,11 @@ def rank_shares(values: Floats) -> Floats:
 
 
 def _basis(covariate: Floats) -> Floats:
-    """A column for each knot, and one for the genes without a value."""
-    basis = np.zeros((len(covariate), len(_KNOTS) + 1))
-    basis[:, -1] = missing = np.isnan(covariate)
+    """A row for each knot, and one for the genes without a value."""
+    basis = np.zeros((len(_KNOTS) + 1, len(covariate)))
+    basis[-1] = missing = np.isnan(covariate)
     known = (~missing).nonzero()[0]
     places = np.interp(rank_shares(covariate[known]), _KNOTS, np.arange(len(_KNOTS)))
     below = places.astype(np.int64)
-    basis[known, below], basis[known, below + 1] = 1 - (places - below), places - below
+    basis[below, known], basis[below + 1, known] = 1 - (places - below), places - below
     return basis

@@ -87,7 +87,7 @@ def _genes_behind(study: Study, depth: Floats, findings: list[int], threshold: f
     """A term's study genes, best first; and its top-ranked genes, where it rests on the ranking."""
     leading = (study.mask | (depth < _LEADING)).nonzero()[0].astype(np.int32)
     genes = study.universe.genes_among(leading[np.argsort(depth[leading], kind="stable")])
-    if study.scores is not None:
+    if study.scores is not None or len(leading) == study.size:
         return genes
     by_ranking = np.zeros(study.universe.term_count, np.bool_)
     by_ranking[findings] = study.log_p[findings] > -threshold
