@@ -54,6 +54,13 @@ def test_a_ranked_row_describes_the_ranking_and_not_the_cutoff(table):
     assert row.genes != row.symbols == row.genes.lower()
 
 
+@pytest.mark.parametrize("dress", ["{}", " {} ", "'{}'", "DB:{}", "{}|other"])
+def test_symbols_are_bare_however_a_gene_is_spelled(dress):
+    genes = [dress.format(INDEX.genes[0]), *INDEX.genes[1:9], "unknown"]
+    rows = ontosift.enrich(INDEX, genes, background="all", method="classic", top="all")
+    assert ", ".join(INDEX.genes[:9]) in set(rows.symbols)
+
+
 def test_a_list_beside_scores_keeps_its_counts(table):
     genes = INDEX.genes[:50]
     rows = ontosift.enrich(INDEX, genes, scores=table.pvalue, method="classic")

@@ -14,5 +14,5 @@ ANNOTATION_ROWS = 50_000_000  # after the choice of taxon
 DEPTH = 200  # levels of an ontology
 
 # A run record keeps the genes of a run's first lists, and their rankings, for the report.
-LISTS_IN_DETAIL = 1000
+LISTS_IN_DETAIL = 250
 RANKINGS_IN_DETAIL = 100

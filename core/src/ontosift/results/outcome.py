@@ -106,26 +106,21 @@ class Outcome:
     def _list_texts(self) -> tuple[Texts, Texts | None]:
         """The list's ids, and their symbols unless they are the ids."""
         match = self.genes.match
-        symbols = self._symbols(match.genes)
-        for place in (match.genes < 0).nonzero()[0].tolist():
-            symbols[place] = match.ids[place]
-        return Texts(match.ids), None if symbols == match.ids else Texts(symbols)
+        symbols = self.background.matcher.symbols(match)
+        return Texts(match.ids), None if symbols is match.ids else Texts(symbols)
 
     def _any(self, universe: Universe, genes: Rows) -> tuple[ListColumn, ListColumn]:
         """Genes of the universe, by the user's id if there is one, and by their symbols."""
         used = np.bincount(genes.items, minlength=universe.gene_count) > 0
         rows = Rows(genes.start, (used.cumsum(dtype=np.int32) - 1).take(genes.items))
         numbers = universe.index_genes[used]
-        symbols = self._symbols(numbers)
+        symbols = list(map(self.background.index.genes.__getitem__, numbers.tolist()))
         places, ids = self.genes.position, self.genes.match.ids
         if self.values.row is not None:
             places, ids = self.values.row, self.values.ids
         pairs = zip(places.take(numbers).tolist(), symbols, strict=True)
         spelled = [ids[place] if place >= 0 else symbol for place, symbol in pairs]
         return ListColumn(rows, Texts(spelled)), ListColumn(rows, Texts(symbols))
-
-    def _symbols(self, genes: Ints) -> list[str]:
-        return list(map(self.background.index.genes.__getitem__, genes.tolist()))
 
     def describe(self, number: int, background: int, brief: bool) -> StudyRecord:
         """`number` is the study's place in the run, and `background` its background's."""
