@@ -1,5 +1,6 @@
 """Annotation other than a GAF, id maps, and slims."""
 
+import pandas as pd
 import pytest
 
 import ontosift
@@ -129,8 +130,19 @@ def test_gene2go_needs_a_taxon():
         prepared(GENE2GO, taxon=7227)
 
 
-def test_gene_info_gives_entrez_and_ensembl_ids_and_follows_a_renaming():
-    index = prepared(gaf(gaf_row("TP53", 1), gaf_row("SEPT2", 2)), id_map=write("m", GENE_INFO))
+INFO_ROWS = [line.split("\t") for line in GENE_INFO.splitlines()]
+SAVED_GENE_INFO = {
+    "as it came": lambda: write("m", GENE_INFO),
+    "CSV": lambda: write("m", GENE_INFO.replace("\t", ",")),
+    "titled": lambda: write("m", "Human genes\n\n" + GENE_INFO.replace("\t", ";")),
+    "pandas": lambda: write("m", pd.DataFrame(INFO_ROWS[1:], columns=INFO_ROWS[0]).to_csv()),
+    "workbook": lambda: workbook("m", genes=INFO_ROWS),
+}
+
+
+@pytest.mark.parametrize("form", SAVED_GENE_INFO)
+def test_gene_info_gives_entrez_and_ensembl_ids_and_follows_a_renaming(form):
+    index = prepared(gaf(gaf_row("TP53", 1), gaf_row("SEPT2", 2)), id_map=SAVED_GENE_INFO[form]())
     ids = "7157", "ENSG00000141510.18", "HGNC:11998", "LFS1", "SEPTIN2", "4735"
     assert genes_of(index, *ids) == ["TP53"] * 4 + ["SEPT2"] * 2
     assert genes_of(index, "191170", "11998", "17", "22059") == [None] * 4

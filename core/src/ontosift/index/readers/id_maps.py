@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, compress, permutations, repeat
-from operator import not_
+from operator import itemgetter, not_
 
 from ontosift.base.errors import DataError
-from ontosift.files.columns import GENE_TITLES, counts_rows, sample, titled
+from ontosift.files.columns import GENE_TITLES, counts_rows, plain, sample, titled
 from ontosift.files.grid import Grid
 from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
 from ontosift.files.tables import (
+    TITLE_ROWS,
     Table,
     cell_at,
     first_lines,
@@ -35,6 +36,8 @@ _NOT_IDS = (
 )
 _NUMBERED_IDS = r".*(entrez|ncbi|geneid|probe|affy|locus).*|(genes?|ids?|from|to)(number)?"
 _SYNONYMS = r".*(synonym|alias|prev).*"
+_GENE_INFO_HEADER = r"#?(Format: )?tax_id\sGeneID\sSymbol\sLocusTag"
+_GENE_INFO_TITLES = ["geneid", "symbol", "locustag", "synonyms", "dbxrefs"]
 _ISOFORMS = r".*(transcript|protein|peptide|isoform|probe|mrna|uniprot).*|tx.*|entry|query"
 
 
@@ -86,20 +89,17 @@ def read_id_map(path: StrPath, taxa: Collection[str] = ()) -> IdMap:
     """Of a gene_info file, only the rows of `taxa` are read."""
     with open_bytes(path) as stream:
         if is_workbook(stream):
-            id_map = _from_table(workbook_table(stream, path, None, bool))
+            id_map = _from_table(workbook_table(stream, path, None, bool), taxa)
         else:
             rest = lines_of(as_text(stream), path)
             opening = first_lines(rest)
             lines = chain(opening, rest)
             cells = next((x.split("\t") for x in opening if x.strip() and x[0] not in "!#"), [])
-            if is_gpi(cells):
-                id_map = from_gpi(enumerate(lines, 1), path)
-            elif kind := feature_format(cells):
-                id_map = from_features(read_features(lines, kind, path), kind, path)
-            elif _is_gene_info(opening, cells):
-                id_map = _from_gene_info(lines, taxa, path)
+            is_titled = opening and re.match(_GENE_INFO_HEADER, opening[0])
+            if kind := "gene_info" if is_titled else _format_of(cells):
+                id_map = _from_format(kind, enumerate(lines, 1), taxa, path)
             else:
-                id_map = _from_table(text_table(lines, path))
+                id_map = _from_table(text_table(lines, path), taxa)
     rows = id_map.ids.rows + id_map.synonyms.rows
     if len(set(rows)) == len(rows):
         raise DataError(
@@ -128,16 +128,28 @@ def from_features(features: Iterable[Feature], file_format: str, path: StrPath) 
     return id_map
 
 
-def _is_gene_info(opening: Sequence[str], cells: Sequence[str]) -> bool:
-    if opening and re.match(r"#?(Format: )?tax_id\sGeneID\sSymbol\sLocusTag", opening[0]):
-        return True
-    return len(cells) in (15, 16) and (cells[0] + cells[1]).isdecimal() and cells[14].isdecimal()
+def _format_of(cells: Sequence[str]) -> str | None:
+    if len(cells) in (15, 16) and (cells[0] + cells[1]).isdecimal() and cells[14].isdecimal():
+        return "gene_info"
+    return "GPI" if is_gpi(cells) else feature_format(cells)
 
 
-def _from_gene_info(lines: Iterable[str], taxa: Collection[str], path: StrPath) -> IdMap:
+def _from_format(
+    kind: str, lines: Iterable[tuple[int, str]], taxa: Collection[str], path: StrPath
+) -> IdMap:
+    if kind == "GPI":
+        return from_gpi(lines, path)
+    if kind == "gene_info":
+        return _from_gene_info(lines, taxa, path)
+    return from_features(read_features(map(itemgetter(1), lines), kind, path), kind, path)
+
+
+def _from_gene_info(
+    lines: Iterable[tuple[int, str]], taxa: Collection[str], path: StrPath
+) -> IdMap:
     id_map = IdMap("gene_info", path)
     seen: Counter[str] = Counter()
-    for number, line in enumerate(lines, 1):
+    for number, line in lines:
         taxon = line.partition("\t")[0]
         if not taxon.isdecimal():
             continue
@@ -158,7 +170,21 @@ def _from_gene_info(lines: Iterable[str], taxa: Collection[str], path: StrPath) 
     return id_map
 
 
-def _from_table(table: Table) -> IdMap:
+def _from_table(table: Table, taxa: Collection[str]) -> IdMap:
+    """A file of a known format keeps its rules when a spreadsheet, R or pandas has saved it."""
+    for place, (_, cells) in enumerate(table.head[:TITLE_ROWS]):
+        if list(map(plain, cells[1:7]))[cells[0] == "" :][:5] == _GENE_INFO_TITLES:
+            margin = int(not table.titles(place)[0])  # row numbers
+            lines = ((line, "\t".join(row[margin:])) for line, row in table.rows(place + 1))
+            return _from_gene_info(lines, taxa, table.source)
+        if kind := _format_of(cells):
+            rows = (each for each in table.rows(place) if _format_of(each[1]) == kind)
+            lines = ((line, "\t".join(row) + "\t" * 4) for line, row in rows)
+            return _from_format(kind, lines, taxa, table.source)
+    return _from_columns(table)
+
+
+def _from_columns(table: Table) -> IdMap:
     def is_header(cells: list[str]) -> bool:
         has_ids = any(re.search(r"\d{4}|^\d+$|^\S*\d\.\w*\d", cell) for cell in cells)
         # An id such as gene1 has a digit; a title has none, or is no more than a known word.
