@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from functools import partial
-from pathlib import Path
 from typing import IO
 
 import numba
@@ -95,7 +94,7 @@ class Enrichment:
                 if streams.mapping and (own := analysis.background.own_ids()):
                     name = f"(background {number + 1})" if number else "(background)"
                     streams.mapping.write(format_mapping(name, own, analysis.background.index))
-        record.warnings = _without_folders(totals.conclude(reading, record.backgrounds), request)
+        record.warnings = totals.conclude(reading, record.backgrounds)
         record.totals, record.matched_by = dict(totals.counts), dict(totals.matched_by)
         writer.finish()
         return kept.results(record)
@@ -163,18 +162,11 @@ class Enrichment:
             table=reading.table,
             tables=list(reading.tables) if len(reading.tables) > 1 else [],
             ranked_by=list(reading.ranked_by),
-            notes=_without_folders(reading.notes, request),
+            notes=list(reading.notes),
             gene_numberings=numberings_of(self.index),
             studies=[],
             backgrounds=[],
         )
-
-
-def _without_folders(texts: Iterable[str], request: Request) -> list[str]:
-    """A record, and the report made from it, are passed on: they name a file, not its place."""
-    for path in sorted(map(Path, request.files().values()), key=lambda path: -len(str(path))):
-        texts = [text.replace(str(path), path.name) for text in texts]
-    return list(texts)
 
 
 def _write(stream: IO[bytes] | None, text: bytes) -> None:
