@@ -85,6 +85,41 @@ def test_layouts_that_look_like_others(rows, count):
     assert len(ontosift.prepare(sets=write("t", text(rows))).ontology.ids) == count
 
 
+MARKERS = {
+    "T": ["CD3D", "CD3E", "IL7R"],
+    "NK": ["GNLY", "NKG7"],
+    "B": ["MS4A1", "CD19", "BLK", "BTK"],
+}
+
+
+def test_a_gmt_without_descriptions_keeps_each_first_gene_or_is_refused():
+    sets = {"one": GENES[:10], "two": GENES[5:30], "three": GENES[25:60], "four": GENES[3:4]}
+    rows = [[name, *genes] for name, genes in sets.items()]
+    for path in (write("t", text(rows)), write("c", text(rows, ",")), workbook("w", sets=rows)):
+        index = ontosift.prepare(sets=path)
+        assert pairs(index) == {(gene, name) for name, genes in sets.items() for gene in genes}
+    disjoint = [[name, *genes] for name, genes in MARKERS.items()]
+    for unclear in (disjoint, [*rows, ["five", "na", *GENES[:9]]]):
+        with pytest.raises(DataError, match=r"is for descriptions, but '(CD3D|g00)' there"):
+            ontosift.prepare(sets=write("t", text(unclear)))
+
+
+@pytest.mark.parametrize(
+    "descriptions",
+    [
+        ("M5930", "M5931", "M17"),
+        ("3", "2", "4"),
+        ("C8", "C8", "C8"),
+        ("lymphocytes", "killers", "antibodies"),
+        ("CD3D", "NKG7", "CD19"),
+    ],
+)
+def test_descriptions_of_one_word_are_no_genes(descriptions):
+    rows = [[name, each, *MARKERS[name]] for name, each in zip(MARKERS, descriptions, strict=True)]
+    index = ontosift.prepare(sets=write("t", text(rows)))
+    assert set(index.genes) == {gene for genes in MARKERS.values() for gene in genes}
+
+
 def test_python_takes_a_dict_or_a_data_frame():
     frame = pd.DataFrame(PAIRS, columns=["gene", "pathway"])
     for sets in (SETS, frame, frame.sample(frac=1, random_state=0).set_axis(["a", "b"], axis=1)):

@@ -15,7 +15,7 @@ import ontosift
 from ontosift import DataError, UsageError
 from ontosift.index.matching import GeneMatcher, How
 from ontosift.testing import toy_index
-from small_files import gaf, gaf_row, prepared, workbook, write
+from small_files import gaf, gaf_row, groups_of, prepared, workbook, write
 
 GENES = ["TP53", "BRCA1", "EGFR", "MYC", "NA", "nan", "null", "F09E5.3", "F09E5"]
 GENES += ["dl", "Dl", "SEPT2", "sep-1", "ARG5,6", "1017"]
@@ -198,6 +198,34 @@ def test_a_whole_table_is_not_taken_for_a_list(index):
     write("list", "gene,padj\nTP53,0.01\nBRCA1,0.9\nEGFR,0.7\n")
     with pytest.raises(DataError, match="give it as table="):
         classic(index, "list")
+
+
+@pytest.mark.parametrize("count", [40, 500, 4000])
+@pytest.mark.parametrize("header", ["", "gene\tstat\n", "gene\t-log10(p)\n"])
+def test_a_ranking_of_any_length_is_not_taken_for_a_list(count, header):
+    def listed(scores):
+        lines = (f"g{n:06d}\t{score:.3f}\n" for n, score in enumerate(scores))
+        return groups_of(genes=write("ranking", header + "".join(lines)))[0].lists[0].ids
+
+    random = np.random.default_rng(0)
+    signed = random.normal(size=count)
+    scores = -np.log10(random.random(count)) if "log" in header else signed
+    with pytest.raises(DataError, match="give it as table= or scores="):
+        listed(scores)
+    assert len(listed(scores + 2 * np.sign(scores))) == count
+
+
+def test_a_gmt_of_lists_without_descriptions_keeps_each_first_gene(index):
+    def read(text):
+        return [each.ids for each in groups_of(index, lists=write("lists", text))[0].lists]
+
+    lists = [["TP53", "BRCA1"], ["EGFR", "MYC", "SEPT2"]]
+    assert read("a\tTP53\tBRCA1\nb\tEGFR\tMYC\tSEPT2\n") == lists
+    assert read("a\tTP53\tBRCA1\n") == lists[:1]
+    assert read("a\tWT\tTP53\tBRCA1\nb\tKO\tEGFR\tMYC\tSEPT2\n") == lists
+    assert read("dl KO\tdl\tTP53\tBRCA1\nDl KO\tDl\tEGFR\tMYC\tSEPT2\n") == lists
+    with pytest.raises(DataError, match="is for descriptions, but 'TP53' there"):
+        read("a\tTP53\tBRCA1\nb\tna\tEGFR\tMYC\tSEPT2\n")
 
 
 def test_utf_8_is_never_taken_for_another_encoding():

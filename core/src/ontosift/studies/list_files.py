@@ -91,6 +91,8 @@ def lists_in_rows(
     usable = np.fromiter(map(bool, cells), bool)
     if (choice := _choice_column(grid, {*taken, *clusters})) is not None:
         usable, told = usable & choice[1], f"{told}, chosen by {grid.label(choice[0])!r}"
+    if not told and any(is_numeric(grid.sample(c)) for c in set(range(grid.width)[:50]) - taken):
+        told = f"; all are in the study, as only {named('scores')} ranks genes by their numbers"
     ids = {
         cluster: _ids([cells[row] for row in rows.tolist()])
         for cluster, rows in stacking.rows_by_cluster(grid, clusters, usable).items()
@@ -197,29 +199,26 @@ def flags(cells: Sequence[str]) -> np.ndarray | None:
 
 def _check_selected(grid: Grid, taken: set[int]) -> None:
     """Refuse a table of all tested genes, with or without its header."""
-    choice = _choice_column(grid, taken | set(stacking.titled_clusters(grid, None, of_list=True)))
+    clusters = set(stacking.titled_clusters(grid, None, of_list=True))
+    choice = _choice_column(grid, taken | clusters)
     rows = choice[1] if choice else np.ones(len(grid), bool)
-    titled_p = [each for each in p_value_titles(grid.titles) if "log" not in each.words]
-    adjusted = [each for each in titled_p if each.role == "padj"] or titled_p
     numeric = [
         c for c in range(min(grid.width, 50)) if c not in taken and is_numeric(grid.sample(c))
     ]
-    p_columns = [each.column for each in adjusted]
-    if not grid.titles:
-        is_galaxy = is_galaxy_deseq2(grid.head)
-        p_columns = (
-            [6] if is_galaxy else [c for c in numeric if _are_p_values(grid.numbers(c))][-1:]
-        )
-    if p_columns:
+    if p_values := _p_values(grid, numeric):
         # Of contrasts side by side, a gene needs to be significant in one.
-        least = np.fmin.reduce([grid.numbers(column)[rows] for column in p_columns])
+        least = np.fmin.reduce([each[rows] for each in p_values.values()])
         is_whole = 4 * (least > 0.25).sum() > np.isfinite(least).sum()
-        causes = [f"genes that are not significant by {grid.label(p_columns[0])!r}"] * int(is_whole)
+        causes = [f"genes that are not significant by {grid.label(min(p_values))!r}"] * int(
+            is_whole
+        )
     else:
+        # Chosen genes, too, may hardly change in one sample or cluster of several.
+        fewest = 20 if len(numeric) == 1 and not clusters else 3000
         causes = [
             f"{rows.sum():,} genes, many of which hardly change by {grid.label(column)!r}"
             for column in numeric
-            if _are_all_changes(grid.numbers(column)[rows])
+            if _are_all_changes(grid.numbers(column)[rows], fewest)
         ]
     if causes:
         raise DataError(
@@ -228,13 +227,29 @@ def _check_selected(grid: Grid, taken: set[int]) -> None:
         )
 
 
+def _p_values(grid: Grid, numeric: Sequence[int]) -> dict[int, Floats]:
+    """By their columns: the adjusted ones, or else the raw, or else those given as logarithms."""
+    if not grid.titles:
+        found = [c for c in numeric if _are_p_values(grid.numbers(c))]
+        return {c: grid.numbers(c) for c in ([6] if is_galaxy_deseq2(grid.head) else found[-1:])}
+    titled = p_value_titles(grid.titles)
+    linear = [each for each in titled if "log" not in each.words]
+    if best := [each for each in linear if each.role == "padj"] or linear:
+        return {each.column: grid.numbers(each.column) for each in best}
+    return {each.column: 10 ** -np.abs(grid.numbers(each.column)) for each in titled}
+
+
 def _are_p_values(values: Floats) -> bool:
     return not ((values < 0) | (values > 1)).any() and bool(((values > 0) & (values < 1e-3)).any())
 
 
-def _are_all_changes(values: Floats) -> bool:
-    """Thousands of signed numbers with no gap around zero are of every gene."""
-    if len(values := values[np.isfinite(values)]) < 3000 or not 0.1 < (values < 0).mean() < 0.9:
+def _are_all_changes(values: Floats, fewest: int) -> bool:
+    """Signed numbers with no gap around zero are of every gene.
+
+    In real tables a seventh of them are under a quarter of the median size, and hardly any of the
+    significant genes' are.
+    """
+    if len(values := values[np.isfinite(values)]) < fewest or not 0.1 < (values < 0).mean() < 0.9:
         return False
-    small, usual = np.quantile(np.abs(values), [0.02, 0.5])
-    return bool(small < 0.1 * usual)
+    sizes = np.abs(values)
+    return bool((sizes < np.median(sizes) / 4).mean() > 0.05)

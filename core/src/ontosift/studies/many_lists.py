@@ -1,13 +1,18 @@
 """A file of many lists: a GMT, lists side by side, or genes with the list that each is in."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, compress
+from functools import partial
+from itertools import chain, compress, islice
+from pathlib import PurePath
+
+import numpy as np
 
 from ontosift.base import limits
 from ontosift.base.errors import DataError, UsageError
 from ontosift.base.naming import named
 from ontosift.files.columns import GENE_TITLES, counts_rows, is_numeric, titled
-from ontosift.files.gmt import gmt_rows
+from ontosift.files.gmt import gmt_rows, lacks_descriptions
 from ontosift.files.grid import Grid
 from ontosift.files.opening import StrPath, as_text, check_size, lines_of, open_bytes
 from ontosift.files.tables import (
@@ -20,7 +25,7 @@ from ontosift.files.tables import (
     sheet_tables,
     text_table,
 )
-from ontosift.index.matching import GeneMatcher
+from ontosift.index.matching import GeneMatcher, How
 from ontosift.studies import stacking
 from ontosift.studies.gene_columns import GeneColumns
 from ontosift.studies.gene_lists import GeneList, joined_name
@@ -48,7 +53,10 @@ def stream_lists(
             lines = lines_of(as_text(stream), path)
             opening = first_lines(lines)
             if _is_gmt(opening, matcher):
-                yield from _gmt_lists(chain(opening, lines), path, inputs)
+                head = list(islice(gmt_rows(opening, path), 40))
+                bare = lacks_descriptions(head, path, partial(_known_alike, head, matcher))
+                notes += [f"{PurePath(path).name} is a GMT without descriptions."] * bare
+                yield from _gmt_lists(chain(opening, lines), 1 if bare else 2, path, inputs)
                 return
             tables = {"": text_table(_within_limit(chain(opening, lines), path), path)}
         tables = choose_sheets(tables, path, inputs.sheet, looks_like_ids)
@@ -70,15 +78,17 @@ def _within_limit(lines: Iterator[str], path: StrPath) -> Iterator[str]:
         yield line
 
 
-def _gmt_lists(lines: Iterator[str], path: StrPath, inputs: StudyInputs) -> Iterator[GeneList]:
+def _gmt_lists(
+    lines: Iterator[str], first_gene: int, path: StrPath, inputs: StudyInputs
+) -> Iterator[GeneList]:
     for option in ("sheet", "gene_column", "cluster_column"):
         if getattr(inputs, option) is not None:
             raise UsageError(f"{path} is a GMT; leave out {named(option)}")
     found = False
-    for name, _, genes in gmt_rows(lines, path):
-        found = True
+    for cells in gmt_rows(lines, path):
+        found, genes = True, cells[first_gene:]
         check_length(len(genes), str(path))
-        yield GeneList(name, genes)
+        yield GeneList(cells[0], genes if all(genes) else list(filter(None, genes)))
     if not found:
         raise DataError(f"{path}: the file has no gene lists")
 
@@ -86,6 +96,14 @@ def _gmt_lists(lines: Iterator[str], path: StrPath, inputs: StudyInputs) -> Iter
 def _known_share(cells: Sequence[str], matcher: GeneMatcher) -> float:
     ids = list(filter(None, cells))
     return float((matcher.match(ids).genes >= 0).mean()) if ids else 0.0
+
+
+def _known_alike(rows: Sequence[list[str]], matcher: GeneMatcher, ids: list[str]) -> list[str]:
+    """The ids that match as the rows' genes mostly do: many a word is some gene's synonym."""
+    ways = Counter(matcher.match([id_ for cells in rows for id_ in cells[2:12]]).how.tolist())
+    usual = [How.SYMBOL, *(how for how, count in ways.items() if 5 * count > ways.total())]
+    match = matcher.match(ids)
+    return list(compress(ids, (np.isin(match.how, usual) & (match.genes >= 0)).tolist()))
 
 
 def _is_gmt(opening: Sequence[str], matcher: GeneMatcher) -> bool:

@@ -11,6 +11,7 @@ from ontosift.base import limits
 from ontosift.base.errors import DataError, UsageError
 from ontosift.base.naming import named
 from ontosift.files.columns import GENE_TITLES, titled
+from ontosift.files.gmt import NO_DESCRIPTION, WORDS, lacks_descriptions
 from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
 from ontosift.files.tables import (
     Table,
@@ -36,8 +37,6 @@ SetsInput: TypeAlias = "StrPath | Mapping[str, Iterable[str]] | pd.DataFrame"
 _IN_MEMORY = "python"  # stands for the name of a file
 _WIDEST_UNTITLED = 6  # columns of a long table
 _SET_ID = re.compile(r"[A-Za-z][A-Za-z-]*[:_]?\d{3,}")
-_NO_DESCRIPTION = re.compile(r"(?i)|na|-|.*://.*")
-_WORDS = re.compile(r" |^\D*[a-z]{5}\D*$")
 _SET_TITLES = [
     r"(gs|set|geneset|term|pathway|kegg|ko|category|module|signature|go|ont)(ids?|terms?)?",
     r"(gs|set|geneset|term|pathway|kegg|category|cell)(name|pathway|type)s?|source|tf",
@@ -88,11 +87,16 @@ def read_sets(table: Table, sources: Sources) -> tuple[str, list[GeneSet]]:
         )
     refuse_results(table)
     chosen = sources.annotation_gene_column or sources.annotation_term_column
-    layout = "long table" if chosen else layout_of([cells for _, cells in table.head[start:]])
+    head = [cells for _, cells in table.head[start:]]
+    layout = "long table" if chosen else layout_of(head)
     if layout == "long table":
         return layout, _from_long_table(table, start, sources)
     rows = (cells for _, cells in table.rows(start))
-    return layout, _from_columns(rows) if layout == "GMX" else _from_lines(rows)
+    if layout == "GMX":
+        return layout, _from_columns(rows)
+    if lacks_descriptions(head, table.source):
+        return "GMT without descriptions", _from_lines([name, "", *ids] for name, *ids in rows)
+    return layout, _from_lines(rows)
 
 
 def layout_of(rows: Sequence[list[str]]) -> str:
@@ -101,7 +105,7 @@ def layout_of(rows: Sequence[list[str]]) -> str:
     widths = list(map(len, rows))
     firsts, seconds = ([cell_at(cells, column) for cells in rows] for column in (0, 1))
     named_lines = all(firsts) and 10 * len(set(firsts)) >= 9 * len(rows) and max(widths) > 2
-    if named_lines and all(map(_NO_DESCRIPTION.fullmatch, seconds)):
+    if named_lines and all(map(NO_DESCRIPTION.fullmatch, seconds)):
         return "GMT"
     # A long table repeats its sets, whereas a set's column names each gene once.
     long = _repeats(firsts) or _repeats(seconds)
@@ -125,7 +129,7 @@ def _could_be_columns(rows: Sequence[list[str]]) -> bool:
 def _describes(cells: Sequence[str], names: Sequence[str]) -> bool:
     """Are these cells the descriptions of these sets, and not their first genes?"""
     return all(
-        cell in names or _NO_DESCRIPTION.fullmatch(cell) or _WORDS.search(cell) for cell in cells
+        cell in names or NO_DESCRIPTION.fullmatch(cell) or WORDS.search(cell) for cell in cells
     )
 
 
@@ -217,7 +221,7 @@ def _columns(
 def _one_for_each(rows: list[list[str]], set_at: int, column: int) -> bool:
     """Does this column name the sets: has each set one text in it, and mostly its own?"""
     pairs = {(cell_at(cells, set_at), cell_at(cells, column)) for cells in rows}
-    texts = {text for _, text in pairs if not _NO_DESCRIPTION.fullmatch(text)}
+    texts = {text for _, text in pairs if not NO_DESCRIPTION.fullmatch(text)}
     return len(pairs) == len({name for name, _ in pairs}) < 2 * len(texts)
 
 
@@ -239,7 +243,7 @@ def as_collection(path: StrPath, layout: str, sets: Sequence[GeneSet]) -> Collec
     for *texts, genes in sets:
         id_, title = (" ".join(str(text).split()) for text in (texts[::-1] if swapped else texts))
         if id_ not in collection.members:
-            collection.terms.append(Term(id_, id_ if _NO_DESCRIPTION.fullmatch(title) else title))
+            collection.terms.append(Term(id_, id_ if NO_DESCRIPTION.fullmatch(title) else title))
         collection.members.setdefault(id_, []).extend(genes)
     if len({id_[:6] for id_ in collection.members if id_.startswith("R-") and id_[5:6] == "-"}) > 1:
         raise DataError(f"{path} has Reactome's pathways of several species; keep the rows of one")
