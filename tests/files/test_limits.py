@@ -2,7 +2,6 @@
 
 import gzip
 import os
-import resource
 import subprocess
 import sys
 import zipfile
@@ -12,10 +11,13 @@ import pytest
 import xlsxwriter
 
 import ontosift
+from caps import capped
 from fuzz_readers import fuzz
 from ontosift import DataError
 from ontosift.base import limits
 from small_files import gaf, gaf_row, groups_of, obo, prepared, write
+
+WORKBOOKS = Path(__file__).parents[1] / "data" / "workbooks"
 
 
 def repeated(name, megabyte, count):
@@ -45,6 +47,10 @@ def test_oversized_files_are_refused_under_a_cap():
             sheet = book.add_worksheet()
             sheet.write_column("A1", ["gene", "g000001", "g000002"])
             sheet.write(place, "x")
+    with xlsxwriter.Workbook("repeats") as book:
+        book.add_worksheet().write_column("A1", ["A" * 32_000] * 40_000)
+    for path in WORKBOOKS.glob("stray.*"):
+        write(path.name, path.read_bytes())
     code = """
 import ontosift
 from small_files import groups_of
@@ -61,6 +67,10 @@ for read in (
     lambda: groups_of(genes=["a"], background="empty"),
     lambda: groups_of(genes="stray"),
     lambda: groups_of(table="far"),
+    lambda: groups_of(genes="repeats"),
+    lambda: groups_of(genes="stray.xls"),
+    lambda: groups_of(genes="stray.xlsb"),
+    lambda: groups_of(genes="stray.ods"),
     lambda: read_id_map("endless"),
     lambda: read_id_map("lines"),
     lambda: ontosift.prepare("o", "endless"),
@@ -72,20 +82,16 @@ for read in (
     except ontosift.DataError as error:
         print(error)
 """
-
-    def cap():
-        resource.setrlimit(resource.RLIMIT_DATA, (10**9, 10**9))
-        resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-
     done = subprocess.run(
         [sys.executable, "-c", code],
         env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])},
-        preexec_fn=cap,
+        preexec_fn=lambda: capped(gigabytes=1, seconds=30),
+        timeout=120,
         capture_output=True,
         text=True,
     )
     assert (done.returncode, done.stderr) == (0, "")
-    assert ["the limit of" in line for line in done.stdout.splitlines()] == [True] * 15
+    assert ["the limit of" in line for line in done.stdout.splitlines()] == [True] * 19
 
 
 def test_a_sheet_that_is_only_formatted_far_out_is_read():
@@ -94,6 +100,11 @@ def test_a_sheet_that_is_only_formatted_far_out_is_read():
         sheet.write_column("A1", ["gene", "g000001", "g000002"])
         sheet.write_blank("XFD5000", None, book.add_format({"bold": True}))
     assert groups_of(genes="formatted")[0].lists[0].ids == ["g000001", "g000002"]
+
+
+@pytest.mark.parametrize("kind", ["xls", "xlsb", "ods"])
+def test_each_kind_of_workbook_is_read(kind):
+    assert groups_of(genes=WORKBOOKS / f"plain.{kind}")[0].lists[0].ids == ["g000001", "g000002"]
 
 
 def test_too_many_annotations(monkeypatch):
