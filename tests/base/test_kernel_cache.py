@@ -6,6 +6,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from caps import capped, capped_here
 from ontosift.base.kernels.code_files import CodeFiles
 
 PROGRAM = """
@@ -23,7 +24,9 @@ def run(folder, **variables):
     (folder / "program.py").write_text(PROGRAM)
     env = os.environ | {"NUMBA_CACHE_DIR": str(folder)} | variables
     command = [sys.executable, folder / "program.py"]
-    return subprocess.check_output(command, env=env, text=True, timeout=120).strip()
+    return subprocess.check_output(
+        command, env=env, text=True, timeout=120, preexec_fn=capped
+    ).strip()
 
 
 def test_code_is_kept_for_each_cpu_and_a_damaged_file_is_replaced(tmp_path):
@@ -36,6 +39,7 @@ def test_code_is_kept_for_each_cpu_and_a_damaged_file_is_replaced(tmp_path):
     assert run(tmp_path) == "42 loaded"
 
 
+@capped_here()
 def test_any_damage_is_noticed(tmp_path):
     files = CodeFiles(tmp_path / "kernel")
     files.save("key", "code")

@@ -1,7 +1,6 @@
 """Signals, redirections and awkward names lose nothing. Each run has a cap on memory and time."""
 
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -13,6 +12,7 @@ import pandas as pd
 import pytest
 
 import ontosift
+from caps import capped, capped_here
 from ontosift.testing import toy_index
 
 ENRICH = f"{sys.executable} -m ontosift_tools enrich --index toy.npz --background all"
@@ -26,8 +26,8 @@ def files():
     Path("out").write_text("older\n")
 
 
-def capped():
-    resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
+def capped_with_signals():
+    capped()
     for number in (signal.SIGINT, signal.SIGHUP, signal.SIGQUIT):
         signal.signal(number, signal.SIG_DFL)
 
@@ -46,7 +46,10 @@ def long_run(prefix=""):
     Path("many.gmt").write_text("".join(f"{i}\t\tg000001\tg000002\n" for i in range(500_000)))
     command = f"exec {prefix} {ENRICH} --lists many.gmt --method classic --threads 2 -o out"
     with subprocess.Popen(
-        ["bash", "-c", command], stderr=subprocess.PIPE, preexec_fn=capped, start_new_session=True
+        ["bash", "-c", command],
+        stderr=subprocess.PIPE,
+        preexec_fn=capped_with_signals,
+        start_new_session=True,
     ) as process:
         try:
             children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
@@ -109,6 +112,7 @@ def test_output_to_an_appended_descriptor_keeps_what_the_file_held(target):
     assert set(Path().iterdir()) == before
 
 
+@capped_here()
 def test_names_with_quotes_lose_no_row_in_pandas():
     names, genes = ['"early', 'a "b" c', '"late"', "plain"], ['"g000001', "g000002"]
     for number, name in enumerate(names):

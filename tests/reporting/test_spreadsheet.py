@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from caps import capped
 from ontosift import report
 
 
@@ -37,6 +38,11 @@ def test_a_failed_write_is_one_line(leukemia_results, example, tmp_path, most_by
     leukemia_results.to_csv(tmp_path / "r", sep="\t", index=False)
     (tmp_path / "book").write_text("older")
     (tmp_path / "scratch").mkdir()
+
+    def with_a_full_disk():
+        capped()
+        resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
+
     done = subprocess.run(
         [
             sys.executable,
@@ -49,7 +55,7 @@ def test_a_failed_write_is_one_line(leukemia_results, example, tmp_path, most_by
             "--index",
             example.human_index,
         ],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes)),
+        preexec_fn=with_a_full_disk,
         env={"TMPDIR": str(tmp_path / "scratch")},
         cwd=tmp_path,
         capture_output=True,
