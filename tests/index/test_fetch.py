@@ -161,3 +161,9 @@ def test_e_coli_comes_from_the_file_with_b_numbers(fetch, server):
 @pytest.mark.parametrize("name", ["Mouse", "Mus musculus", "M. musculus", "mus_musculus", "10090"])
 def test_an_organism_has_several_names(name):
     assert find_organism(name) is ORGANISMS["mouse"]
+
+
+def test_a_bad_output_path_is_found_before_any_download(fetch):
+    Path("index").mkdir()
+    done = fetch()
+    assert "index is a folder" in done.err and not Path("cache").exists()

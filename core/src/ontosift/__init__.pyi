@@ -29,6 +29,7 @@ from .evaluation.options import EvaluationOptions as EvaluationOptions
 from .evaluation.options import RobustnessOptions as RobustnessOptions
 from .examples import example_data as example_data
 from .explaining.explanation import explain as explain
+from .files.outputs import check_outputs as check_outputs
 from .files.outputs import discard_drafts as discard_drafts
 from .files.outputs import staged_outputs as staged_outputs
 from .index.fetching import fetch as fetch

@@ -14,7 +14,7 @@ from ontosift.enrichment.options import RunOptions
 from ontosift.enrichment.request import Request
 from ontosift.enrichment.run import Enrichment
 from ontosift.files.opening import StrPath
-from ontosift.files.outputs import is_stream, staged_outputs
+from ontosift.files.outputs import check_outputs, is_stream, staged_outputs
 from ontosift.index.model import Index
 from ontosift.index.options import Sources
 from ontosift.results.options import ResultFiles
@@ -58,11 +58,14 @@ def batch(
         )
     read = [path for sample in planned for path in sample.request.files().values()]
     protected = set(map(realpath, [*inputs, *read]))
+    for place, _, files in planned:
+        endangered = protected.intersection(realpath(path) for path in files.paths() if path)
+        with _blaming(place):
+            check_outputs(*files.paths(), inputs=endangered)
     enrichment = Enrichment(replace(planned[0].request, inputs=StudyInputs()))
     for place, request, files in planned:
         log.info(f"{place}:")
-        endangered = protected.intersection(realpath(path) for path in files.paths() if path)
-        with _blaming(place), staged_outputs(endangered) as outputs:
+        with _blaming(place), staged_outputs() as outputs:
             streams, own = files.open(outputs), request.inputs
             try:
                 enrichment.run(streams, inputs=own)

@@ -9,13 +9,14 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from ontosift.base.errors import DataError, UsageError
 from ontosift.files.opening import StrPath
 
 STDOUT = "-"
 _DESCRIPTOR = re.compile(r"(?:/dev|/proc/\d+(?:/task/\d+)?)/fd/(\d+)")
+_COMPRESSIONS: dict[str, Any] = {".gz": "gz", ".bz2": "bz2", ".xz": "xz"}
 _drafts: set[Path] = set()
 
 
@@ -54,19 +55,28 @@ class Outputs:
         self._renames: list[tuple[IO[bytes], Path]] = []
         self._removals: list[Path] = []
         self._copies: list[tuple[IO[bytes], StrPath]] = []
+        self._packings: list[tuple[IO[bytes], IO[bytes], str]] = []
 
     def open(self, path: StrPath) -> IO[bytes]:
-        """A readable, seekable stand-in for `path`, which takes its place on success."""
+        """A readable, seekable stand-in for `path`, which takes its place on success.
+
+        It is then compressed if the name ends in .gz, .bz2 or .xz.
+        """
+        stream = self.open_verbatim(path)
+        if (suffix := Path(path).suffix.lower()) not in _COMPRESSIONS:
+            return stream
+        folder = None if is_stream(path) else Path(stream.name).parent
+        plain = self._cleanup.enter_context(tempfile.TemporaryFile(dir=folder))  # noqa: SIM115
+        self._packings.append((plain, stream, suffix))
+        return plain
+
+    def open_verbatim(self, path: StrPath) -> IO[bytes]:
+        """As `open`, for bytes that stay as they are."""
         if is_stream(path):
             spool = self._cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
             self._copies.append((spool, path))
             return spool
-        target = Path(os.path.realpath(path))
-        if str(target) in self._taken:
-            raise UsageError(f"{path} is also {self._taken[str(target)]}; choose another path")
-        if target.is_dir():
-            raise UsageError(f"{path} is a folder; name a file")
-        self._taken[str(target)] = "another output"
+        target = self._claim(path)
         draft = target.with_name(f".ontosift-{secrets.token_hex(6)}.part")
         _drafts.add(draft)
         self._cleanup.callback(_drafts.discard, draft)
@@ -81,12 +91,28 @@ class Outputs:
             shutil.copymode(target, draft)
         return stream
 
+    def _claim(self, path: StrPath) -> Path:
+        target = Path(os.path.realpath(path))
+        if str(target) in self._taken:
+            raise UsageError(f"{path} is also {self._taken[str(target)]}; choose another path")
+        if target.is_dir():
+            raise UsageError(f"{path} is a folder; name a file")
+        self._taken[str(target)] = "another output"
+        return target
+
     def remove(self, path: Path) -> None:
         """Have a file removed on success, unless it is an input or an output."""
         self._removals.append(path)
 
     def publish(self) -> None:
         # Every write that can still fail comes before the first rename.
+        for plain, packed, suffix in self._packings:
+            from xopen import xopen
+
+            plain.seek(0)
+            # It writes neither a name nor a time, so equal content gives equal bytes.
+            with xopen(packed, "wb", threads=0, format=_COMPRESSIONS[suffix]) as packer:
+                shutil.copyfileobj(plain, packer)
         for stream, _ in self._renames:
             stream.close()
         for stream, target in self._renames:
@@ -117,3 +143,23 @@ def staged_outputs(inputs: Iterable[StrPath] = ()) -> Iterator[Outputs]:
         raise
     except OSError as error:
         raise DataError(f"cannot write the output: {error.strerror or error}") from error
+
+
+def check_outputs(
+    *files: StrPath | None, folder: StrPath | None = None, inputs: Iterable[StrPath] = ()
+) -> None:
+    """Fail now, and make nothing, if outputs could not be written after the work."""
+    with staged_outputs(inputs) as outputs:
+        for path in filter(None, files):
+            if not is_stream(path):
+                _check_writable(outputs._claim(path).parent, path)
+        if folder is not None:
+            _check_writable(Path(os.path.realpath(folder)), folder)
+
+
+def _check_writable(folder: Path, path: StrPath) -> None:
+    try:
+        nearest = next(each for each in (folder, *folder.parents) if each.exists())
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise DataError(f"{path}: cannot write it: {error.strerror}") from error

@@ -71,7 +71,7 @@ def _retrieve(url: str, path: Path) -> None:
         try:
             with requests.get(url, headers=headers, stream=True, timeout=_TIMEOUT) as response:
                 _check_status(response, failed)
-                draft = outputs.open(path)
+                draft = outputs.open_verbatim(path)
                 for block in response.iter_content(1_000_000):
                     draft.write(block)
                     advance(1)

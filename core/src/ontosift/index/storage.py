@@ -15,7 +15,7 @@ from ontosift.base import limits
 from ontosift.base.arrays import Ints
 from ontosift.base.errors import DataError
 from ontosift.base.naming import named_command
-from ontosift.files.opening import StrPath
+from ontosift.files.opening import StrPath, open_bytes
 from ontosift.files.outputs import staged_outputs
 from ontosift.index.model import AliasKind, GeneType, Index
 from ontosift.index.ontology import Ontology
@@ -46,7 +46,7 @@ def save_index(index: Index, path: StrPath, *, inputs: Iterable[StrPath] = ()) -
 def load_index(path: StrPath) -> Index:
     """Read and check an index written by `prepare`."""
     try:
-        with zipfile.ZipFile(path) as archive:
+        with open_bytes(path) as stream, zipfile.ZipFile(stream) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > limits.INDEX_SIZE:
                 raise DataError(
                     f"{path}: unpacked, the index is over the limit of "
@@ -68,8 +68,6 @@ def load_index(path: StrPath) -> Index:
             from ontosift.index.migration import from_format_1
 
             return from_format_1(index)
-    except OSError as error:
-        raise DataError(f"{path}: cannot read the index: {error.strerror or error}") from error
     except _DAMAGE as error:
         raise DataError(
             f"{path}: not an ontosift index, or a damaged one; "

@@ -11,7 +11,7 @@ from ontosift.base.naming import named
 from ontosift.base.option_groups import OptionGroup
 from ontosift.base.options import input_file, option, output_file
 from ontosift.files.opening import StrPath
-from ontosift.files.outputs import Outputs
+from ontosift.files.outputs import Outputs, check_outputs
 
 FigureFormat = Literal["svg", "pdf", "png"]
 ReportStyle = Literal["interactive", "plain"]
@@ -66,6 +66,7 @@ class ReportFiles(OptionGroup):
 
     def open(self, outputs: Outputs) -> Destination:
         """Call it before the work, so that a bad path fails at once."""
+        check_outputs(folder=self.figures)
         streams = (None if path is None else outputs.open(path) for path in self._single_files)
         return Destination(self, outputs, *streams)
 

@@ -36,12 +36,13 @@ def merge(
     records = [record_path_for(path) for path in tables]
     with staged_outputs([*tables, *records]) as outputs:
         table_stream, record_stream, _ = ResultFiles(output, record).open(outputs)
+        summary_stream = outputs.open(multiqc) if multiqc else None
         assert table_stream
         _join_tables(tables, table_stream)
         merged = _join_records(records, record_stream, keep_studies=bool(multiqc))
-        if multiqc:
+        if summary_stream:
             summary = json.dumps(summarise(merged, tables), indent=2)
-            outputs.open(multiqc).write(f"{summary}\n".encode())
+            summary_stream.write(f"{summary}\n".encode())
 
 
 def _join_tables(paths: Sequence[StrPath], merged: IO[bytes]) -> None:

@@ -1,5 +1,6 @@
 """`ontosift evaluate`"""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -34,4 +35,7 @@ def command(
         if len(label) != len(options["results"]):
             raise UsageError("give one --label for each --results, or none")
         options["results"] = list(zip(label, options["results"], strict=True))
+    ontosift.check_outputs(
+        metrics or Path(output or "", "metrics.tsv"), folder=output, inputs=inputs
+    )
     ontosift.evaluate(**options).save(output, figure_format, metrics=metrics, inputs=inputs)

@@ -15,4 +15,5 @@ from ontosift_tools.flags import flags
 @index_output
 def command(output: str, **options: Any) -> None:
     """Download a model organism's annotation and build its index."""
+    ontosift.check_outputs(output)
     ontosift.save_index(ontosift.fetch(**options), output)

@@ -11,4 +11,5 @@ from ontosift_tools.flags import flags
 @click.option("-o", "--output", metavar="FILE", required=True, help="The PDF to write.")
 def command(output: str, **saved: str) -> None:
     """Make the report as a PDF, from saved results."""
+    ontosift.check_outputs(output)
     ontosift.report(**saved).save(pdf=output)

@@ -14,9 +14,12 @@ from ontosift_tools.flags import flags
 @flags(ontosift.ReportFiles.without("report"))
 def command(results: str, index: str, record: str | None = None, **options: Any) -> None:
     """Make a page, a PDF, figures or a spreadsheet from saved results."""
-    if not ontosift.ReportFiles.pick(options).wanted:
+    if not (files := ontosift.ReportFiles.pick(options)).wanted:
         raise ontosift.UsageError(
             "say what to write, with -o, --pdf, --findings, --figures or --xlsx"
         )
+    ontosift.check_outputs(
+        files.report, files.findings, files.pdf, files.xlsx, folder=files.figures
+    )
     page, style = options.pop("report"), options.pop("report_style", "interactive")
     ontosift.report(results, index, record).save(page, style=style, **options)

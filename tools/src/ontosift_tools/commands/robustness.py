@@ -17,4 +17,5 @@ from ontosift_tools.flags import flags
 def command(output: str, figure_format: str = ReportFiles.figure_format, **options: Any) -> None:
     """Show how the top terms move with the gene cutoff, and how methods agree."""
     inputs = [*Sources.pick(options).files().values(), *options["scores"]]
+    ontosift.check_outputs(folder=output)
     ontosift.robustness(**options).save(output, figure_format, inputs=inputs)

@@ -20,4 +20,6 @@ def command(output: str | None, lists: str | None, truth: str | None, **options:
     if output is None and not (lists and truth):
         raise UsageError("give -o DIR, or both --lists FILE and --truth FILE")
     folder = Path(output or "")
-    ontosift.Simulator(**options).save(lists or folder / "lists.gmt", truth or folder / "truth.tsv")
+    paths = lists or folder / "lists.gmt", truth or folder / "truth.tsv"
+    ontosift.check_outputs(*paths)
+    ontosift.Simulator(**options).save(*paths)
