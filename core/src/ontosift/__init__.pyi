@@ -4,6 +4,7 @@ from .base.errors import OntosiftError as OntosiftError
 from .base.errors import PluginError as PluginError
 from .base.errors import UsageError as UsageError
 from .base.kernels.jit import kernel as kernel
+from .base.kernels.jit import lean_kernel as lean_kernel
 from .base.kernels.process import own_process as own_process
 from .base.naming import Naming as Naming
 from .base.naming import named as named
@@ -58,6 +59,7 @@ from .scoring.hookspec import Scorer as Scorer
 from .scoring.hookspec import Scores as Scores
 from .scoring.hookspec import Signal as Signal
 from .scoring.hookspec import hookimpl as hookimpl
+from .scoring.kernels.bits import bit_count as bit_count
 from .scoring.kernels.stats import TermTest as TermTest
 from .scoring.kernels.stats import fisher_log_p as fisher_log_p
 from .scoring.kernels.stats import log_p_without as log_p_without

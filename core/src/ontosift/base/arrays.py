@@ -9,6 +9,7 @@ Ints = NDArray[np.int32]
 Offsets = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+Words = NDArray[np.uint64]
 
 _Array = TypeVar("_Array", bound=NDArray[Any])
 

@@ -16,19 +16,17 @@ class LeadingEdges(NamedTuple):
 
 def leading_edges(study: Study, terms: Ints) -> LeadingEdges:
     """Each term's genes down to where they are furthest ahead of the other genes."""
-    assert study.scores is not None
-    test, total = study.test, study.universe.gene_count
-    ranks = Rows(test.gene_start, test.genes).take(terms)
+    (by_rank, tie_end), total = study.ranks, study.universe.gene_count
+    ranks = study.term_ranks.take(terms)
     sizes, firsts = ranks.sizes(), ranks.start[:-1]
     size = np.repeat(sizes, sizes)
     seen = np.arange(1, len(size) + 1) - np.repeat(firsts, sizes)
-    lead = seen / size - (test.tie_end.take(ranks.items) - seen) / np.maximum(total - size, 1)
+    lead = seen / size - (tie_end.take(ranks.items) - seen) / np.maximum(total - size, 1)
     lead[size == total] = 0
     distance = np.maximum.reduceat(lead, firsts)
     at_peak = lead == np.repeat(distance, sizes)
     counts = np.minimum.reduceat(np.where(at_peak, seen, total), firsts) * (distance > 1e-12)
     leading = ranks.items[seen <= np.repeat(counts, sizes)]
-    by_rank = np.argsort(study.scores, kind="stable").astype(np.int32)
     start = np.concatenate([[0], counts.cumsum()])
     return LeadingEdges(Rows(start, by_rank.take(leading)), distance * (counts > 0))
 

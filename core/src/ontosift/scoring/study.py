@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from ontosift.base.arrays import Floats, Ints, Mask, read_only
 from ontosift.base.kernels.graph import count_items, transpose
-from ontosift.base.rows import frozen_rows
+from ontosift.base.rows import Rows, frozen_rows
+from ontosift.scoring.kernels.bits import bits_of_large_terms, no_bits, set_bits
 from ontosift.scoring.kernels.stats import TermTest, fisher_each, ks_each
 from ontosift.scoring.settings import Settings
 from ontosift.scoring.universe import Universe
@@ -86,7 +87,7 @@ class Study:
         """Each term's classic p-value, as a natural logarithm: ks with scores, else Fisher's."""
         u = self.universe
         if self.scores is not None:
-            return read_only(ks_each(u.gene_terms, *self._ranks, u.term_sizes))
+            return read_only(ks_each(u.gene_terms, *self.ranks, u.term_sizes))
         return read_only(
             fisher_each(self.hits, u.term_sizes, self.size, u.gene_count, u.log_factorial)
         )
@@ -99,26 +100,34 @@ class Study:
     @property
     def test(self) -> TermTest:
         """The argument of `log_p_without`, with scratch space that no other method shares."""
-        return self._test._replace(removed=np.zeros(self.universe.gene_count, np.bool_))
+        return self._test._replace(removed=no_bits(self.universe.gene_count))
 
     @cached_property
-    def _ranks(self) -> tuple[Ints, Ints]:
+    def ranks(self) -> tuple[Ints, Ints]:
         """The genes by score and, for each rank, the number of genes up to its last tie."""
         assert self.scores is not None
         order = np.argsort(self.scores, kind="stable").astype(np.int32)
         ordered = self.scores[order]
-        return order, read_only(np.searchsorted(ordered, ordered, side="right").astype(np.int32))
+        tie_end = np.searchsorted(ordered, ordered, side="right").astype(np.int32)
+        return read_only(order), read_only(tie_end)
+
+    @cached_property
+    def term_ranks(self) -> Rows:
+        """Each term's genes, numbered by their rank."""
+        terms = np.arange(self.universe.term_count, dtype=np.int32)
+        return frozen_rows(*transpose(self.universe.gene_terms, self.ranks[0], terms, len(terms)))
 
     @cached_property
     def _test(self) -> TermTest:
-        universe = self.universe
-        members, tie_end = universe.term_genes, _NO_TIES
-        if self.scores is not None:
-            order, tie_end = self._ranks
-            terms = np.arange(universe.term_count, dtype=np.int32)
-            members = frozen_rows(*transpose(universe.gene_terms, order, terms, len(terms)))
+        universe, ranked = self.universe, self.scores is not None
+        if ranked:
+            members, tie_end = self.term_ranks, self.ranks[1]
+            large_terms = bits_of_large_terms(members, universe.gene_count)
+        else:
+            members, tie_end, large_terms = universe.term_genes, _NO_TIES, universe.large_terms
+        set_bits(study_bits := no_bits(universe.gene_count), self.genes)
         return TermTest(
-            ranked=self.scores is not None,
+            ranked=ranked,
             gene_start=members.start,
             genes=members.items,
             in_study=self.mask,
@@ -126,7 +135,9 @@ class Study:
             hits=self.hits,
             tie_end=tie_end,
             log_factorial=universe.log_factorial,
-            removed=self.mask,
+            large_terms=large_terms,
+            study_bits=read_only(study_bits),
+            removed=study_bits,
         )
 
     def __repr__(self) -> str:

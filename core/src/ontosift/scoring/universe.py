@@ -5,12 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ontosift.base.arrays import Floats, Ints, Mask, read_only
+from ontosift.base.arrays import Floats, Ints, Mask, Words, read_only
 from ontosift.base.errors import DataError
 from ontosift.base.kernels.graph import count_items, reach_upwards, sum_items, transpose
 from ontosift.base.naming import named
 from ontosift.base.rows import Rows, frozen_rows, group_pairs
 from ontosift.index.model import Index
+from ontosift.scoring.kernels.bits import bits_of_large_terms
 from ontosift.scoring.kernels.stats import log_factorials
 from ontosift.scoring.settings import Settings
 
@@ -74,6 +75,10 @@ class Universe:
     def log_factorial(self) -> Floats:
         """The table that `fisher_log_p` takes."""
         return read_only(log_factorials(self.gene_count))
+
+    @cached_property
+    def large_terms(self) -> Words:
+        return bits_of_large_terms(self.term_genes, self.gene_count)
 
     def sum_by_term(self, values: Floats, genes: Ints) -> Floats:
         """For each term, the sum of `values` over those of `genes` that it has."""

@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from ontosift import Rows, Scores, Study, Universe, fisher_log_p, kernel
+from ontosift import Rows, Scores, Study, Universe, bit_count, fisher_log_p, kernel
 from ontosift_methods.arrays import Floats, Ints, Mask
 
 _WORDS = 8  # genes are counted 512 at a time, as bits
@@ -50,18 +50,9 @@ def _count_in_parents(gene_terms: Rows, parents: Rows, genes: Ints, union: bool)
                 for word in range(_WORDS):
                     joined[word] |= bits[np.uint64(parent * _WORDS + word)] ^ flip
             for word in range(_WORDS):
-                counts[term] += _bit_count(joined[word] ^ flip)
+                counts[term] += bit_count(joined[word] ^ flip)
                 joined[word] = 0
     return counts
-
-
-@kernel
-def _bit_count(word: np.uint64) -> int:
-    count = 0
-    while word:  # the compiler turns this loop into one instruction
-        word &= word - np.uint64(1)
-        count += 1
-    return count
 
 
 @kernel

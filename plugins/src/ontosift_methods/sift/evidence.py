@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from ontosift import Rows, Universe, kernel
+from ontosift import Rows, Universe, lean_kernel
 from ontosift_methods.arrays import Floats, Ints
 from ontosift_methods.bias import EFFECTS, LOWEST, STEP, Response, levels_of
 
@@ -75,7 +75,7 @@ def evidence_from(gains: Floats) -> Floats:
     return evidence
 
 
-@kernel
+@lean_kernel
 def _sum_gains(
     genes: Rows, terms: Ints, values: Floats, levels: Ints, costs: Floats, gains: Floats
 ) -> None:
@@ -91,7 +91,7 @@ def _sum_gains(
             gains[place, rise] += total * STEP * RISES[rise]
 
 
-@kernel
+@lean_kernel
 def _move(
     gene_terms: Rows,
     genes: Ints,

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from ontosift import Rows, Scores, Study, TermTest, fisher_log_p, kernel
+from ontosift import Rows, Scores, Study, TermTest, fisher_log_p, kernel, lean_kernel
 from ontosift_methods.arrays import Floats, Ints
 
 _LEAST_WEIGHT = 1e-100  # keeps products out of the subnormal range, where arithmetic is slow
@@ -24,13 +24,15 @@ class WeightScorer:
 
     def score(self, study: Study, rng: Generator) -> Scores:
         u, log_p = study.universe, study.log_p.copy()
-        _weigh(study.test, u.children, u.descendants, self.by_log, self.paper_rules, log_p)
+        rows = u.genes_among(study.genes), u.children, u.descendants
+        _weigh(study.test, *rows, self.by_log, self.paper_rules, log_p)
         return Scores(log_p=log_p)
 
 
 @kernel
 def _weigh(
     test: TermTest,
+    study_genes: Rows,
     children: Rows,
     descendants: Rows,
     by_log: bool,
@@ -39,7 +41,7 @@ def _weigh(
 ) -> None:
     term_count = len(log_p)
     weights = np.empty(len(test.in_study))
-    study_genes = np.empty(test.study_size + 1, np.int32)
+    with_hits = np.empty(term_count, np.int32)
     study_sum, full_sum = np.zeros(term_count), np.zeros(term_count)
     record = np.zeros(term_count)  # 0 until a parent beats the term
     in_play = np.empty(term_count, np.int32)
@@ -59,14 +61,20 @@ def _weigh(
         study_sum[term], full_sum[term] = test.hits[term], len(genes)
         if not playing:
             continue
+        hit_genes = study_genes.items[study_genes.start[term] : study_genes.start[term + 1]]
+        if 8 * len(genes) > len(weights):
+            for i in range(len(weights)):
+                weights[i] = 1.0
+        else:
+            for gene in genes:
+                weights[np.uint32(gene)] = 1.0
         found = 0
-        for gene in genes:
-            weights[np.uint32(gene)] = 1.0
-            study_genes[np.uint32(found)] = gene
-            found += test.in_study[np.uint32(gene)]
+        for below in descendants.items[descendants.start[term] : descendants.start[term + 1]]:
+            with_hits[np.uint32(found)] = below
+            found += test.hits[np.uint32(below)] > 0
         # Top-down, so that a term's discounts from all its parents are applied as one.
-        for k in range(descendants.start[term + 1] - 1, descendants.start[term] - 1, -1):
-            below = descendants.items[k]
+        for k in range(found - 1, -1, -1):
+            below = with_hits[k]
             if pending[below] > 0:
                 _discount(test, below, pending[below], weights)
                 pending[below] = 0.0
@@ -75,7 +83,7 @@ def _weigh(
                 pending[discounted[i]] = max(earlier * factors[i], _LEAST_WEIGHT)
 
         while True:
-            in_study, total = _sum(weights, study_genes[:found]), _sum(weights, genes)
+            in_study, total = _sum(weights, hit_genes), _sum(weights, genes)
             study_sum[term], full_sum[term] = in_study, total
             log_p[term] = own = _weighted_log_p(test, term, in_study, total, paper_rules)
             staying = 0
@@ -107,7 +115,7 @@ def _weigh(
             )
 
 
-@kernel
+@lean_kernel
 def _sum(weights: Floats, genes: Ints) -> float:
     even = odd = 0.0  # two sums, so that one addition need not wait for the last
     for i in range(len(genes) // 2):
@@ -118,14 +126,14 @@ def _sum(weights: Floats, genes: Ints) -> float:
     return even + odd
 
 
-@kernel
+@lean_kernel
 def _discount(test: TermTest, child: np.int32, factor: float, weights: Floats) -> None:
     for i in range(test.gene_start[child], test.gene_start[child + 1]):
         gene = np.uint32(test.genes[np.uint64(i)])
         weights[gene] = max(weights[gene] * factor, _LEAST_WEIGHT)
 
 
-@kernel
+@lean_kernel
 def _compare(child: float, parent: float, by_log: bool, paper_rules: bool) -> tuple[float, float]:
     """How much better a child's log p-value is than its parent's, and the damping of that."""
     damping = 1.0 if paper_rules else 1.0 / (abs(child + parent) / 2 + 1)
@@ -138,7 +146,7 @@ def _compare(child: float, parent: float, by_log: bool, paper_rules: bool) -> tu
     return math.exp(min(parent - child, _LARGEST_LOG_RATIO)), damping
 
 
-@kernel
+@lean_kernel
 def _weighted_log_p(
     test: TermTest, term: int, in_study: float, total: float, round_up: bool
 ) -> float:

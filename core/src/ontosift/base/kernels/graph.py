@@ -3,7 +3,7 @@
 import numpy as np
 
 from ontosift.base.arrays import Floats, Ints, Mask, Offsets
-from ontosift.base.kernels.jit import kernel
+from ontosift.base.kernels.jit import kernel, lean_kernel
 from ontosift.base.rows import Rows
 
 
@@ -12,32 +12,31 @@ def reach_upwards(seeds: Rows, parents: Rows, stop: Mask) -> tuple[Offsets, Ints
     """For each row of seed terms: the seeds and their ancestors, not going beyond `stop`."""
     row_count, term_count = len(seeds.start) - 1, len(stop)
     start = np.zeros(row_count + 1, np.int64)
-    reached = np.empty(8 * len(seeds.items) + term_count, np.int32)
+    reached = np.empty(8 * len(seeds.items) + term_count + 1, np.int32)
     last_row = np.zeros(term_count, np.int32)
     end = 0
     for row in range(row_count):
-        if end + term_count > len(reached):
+        if end + term_count >= len(reached):
             larger = np.empty(2 * len(reached), np.int32)
             for i in range(end):
                 larger[i] = reached[i]
             reached = larger
         cursor = end
+        # A term that was seen is written too, and then overwritten: that saves a branch.
         for i in range(seeds.start[row], seeds.start[row + 1]):
-            term = seeds.items[i]
-            if last_row[term] <= row:
-                last_row[term] = row + 1
-                reached[end] = term
-                end += 1
+            term = np.uint32(seeds.items[np.uint64(i)])
+            reached[np.uint64(end)] = term
+            end += last_row[term] <= row
+            last_row[term] = row + 1
         while cursor < end:
-            term = reached[cursor]
+            term = np.uint32(reached[np.uint64(cursor)])
             cursor += 1
             if not stop[term]:
                 for i in range(parents.start[term], parents.start[term + 1]):
-                    parent = parents.items[i]
-                    if last_row[parent] <= row:
-                        last_row[parent] = row + 1
-                        reached[end] = parent
-                        end += 1
+                    parent = np.uint32(parents.items[np.uint64(i)])
+                    reached[np.uint64(end)] = parent
+                    end += last_row[parent] <= row
+                    last_row[parent] = row + 1
         start[row + 1] = end
     return start, reached[:end]
 
@@ -74,7 +73,7 @@ def count_items(rows: Rows, chosen: Ints, item_count: int) -> Ints:
     return counts
 
 
-@kernel
+@lean_kernel
 def sum_items(rows: Rows, chosen: Ints, weights: Floats, sums: Floats) -> None:
     """Add each chosen row's weight to the sum of each of its items."""
     for place in range(len(chosen)):

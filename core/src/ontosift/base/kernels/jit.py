@@ -29,7 +29,18 @@ _CORE = Path(__file__).parents[2]
 
 def kernel(function: _Function) -> _Function:
     """Compile a function with numba on first use, and keep the machine code for later runs."""
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    return _compiled(function, counts_references=True)
+
+
+def lean_kernel(function: _Function) -> _Function:
+    """A kernel that makes no array and returns none, and so is quicker to compile and to call."""
+    return _compiled(function, counts_references=False)
+
+
+def _compiled(function: _Function, counts_references: bool) -> _Function:
+    compiled = numba.njit(
+        function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=counts_references
+    )
     if folder := _cache_folder(Path(function.__code__.co_filename).parent):
         # numba reads this setting as it makes a cache, and offers no other way to name the folder.
         before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)

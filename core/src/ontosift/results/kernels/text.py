@@ -6,12 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ontosift.base.arrays import Floats, Ints, Offsets
-from ontosift.base.kernels.jit import kernel
+from ontosift.base.arrays import Floats, Ints, Offsets, Words
+from ontosift.base.kernels.jit import kernel, lean_kernel
 from ontosift.base.rows import Rows
 
 Bytes = NDArray[np.uint8]
-Words = NDArray[np.uint64]
 
 SLACK = 16  # text is copied this many bytes at a time, so every buffer has that much to spare
 LONGEST_NUMBER = 16
@@ -19,7 +18,8 @@ NUMBER, TEXT, LIST, SAME_LIST = range(4)
 
 _TAB, _NEWLINE, _COMMA, _SPACE, _MINUS, _PLUS, _POINT, _ZERO, _E = b"\t\n, -+.0e"
 _POWERS_OF_TEN = np.array([float(f"1e{power}") for power in range(-308, 309)])
-_ONE, _TEN = np.uint64(1), np.uint32(10)
+_ONE = np.uint64(1)
+_ZEROS, _ZERO_POINT = np.frombuffer(b"000000000.000000", np.int64)
 
 
 def quoted(cell: str) -> str:
@@ -31,8 +31,8 @@ class Texts:
     """What a column's cells point to. White space that would break a table becomes one space."""
 
     def __init__(self, values: Sequence[str]) -> None:
-        joined = "\n".join(values)
-        if joined.count("\n") >= len(values) or any(space in joined for space in " \t\r\xa0"):
+        joined = " ".join(values)
+        if "  " in f" {joined} " or not joined.isprintable():
             values = [text if (tidy := " ".join(text.split())) == text else tidy for text in values]
         self.values, self.has_quotes = values, '"' in joined
 
@@ -75,7 +75,7 @@ def names_by_term(
     return start, items[:spare]
 
 
-@kernel
+@lean_kernel
 def write_rows(
     plan: Offsets,
     cells: Floats,
@@ -96,7 +96,7 @@ def write_rows(
             value, kind, first_text = cells[column, row], plan[column, 0], plan[column, 1]
             if kind == NUMBER:
                 if not math.isnan(value):
-                    end = _write_number(value, out, end)
+                    end = _write_number(value, out, out_words, end)
             elif kind == TEXT:
                 text = np.uint64(first_text + int(value))
                 end = _copy(words, start[text], start[text + _ONE] - 1, out_words, end)
@@ -117,7 +117,7 @@ def write_rows(
     return end
 
 
-@kernel
+@lean_kernel
 def _copy(words: Words, first: int, last: int, out_words: Words, end: int) -> int:
     done = 0
     while True:
@@ -128,18 +128,18 @@ def _copy(words: Words, first: int, last: int, out_words: Words, end: int) -> in
             return end + last - first
 
 
-@kernel
-def _write_number(value: float, out: Bytes, end: int) -> int:
+@lean_kernel
+def _write_number(value: float, out: Bytes, out_words: Words, end: int) -> int:
     """Write a finite number as "%.8g" does."""
     out[np.uint64(end)] = _MINUS
     end += value < 0
     value = abs(value)
     exponent = 0
     if value < 1e8 and value == int(value):
-        digits, count = np.uint32(value), 1
-        while count < 8 and value >= _POWERS_OF_TEN[308 + count]:
-            count += 1
-        whole = count
+        count = 1
+        for power in range(1, 8):
+            count += value >= _POWERS_OF_TEN[308 + power]
+        digits, whole = _eight_digits(int(value)) >> 8 * (8 - count), count
     else:
         if value < 1e-290:
             value, exponent = value * 1e100, -100
@@ -147,23 +147,24 @@ def _write_number(value: float, out: Bytes, end: int) -> int:
         power = ((np.float64(value).view(np.int64) >> 52) - 1023) * 1233 >> 12
         power += value >= _POWERS_OF_TEN[309 + power]
         power -= value < _POWERS_OF_TEN[308 + power]
-        digits, count = np.uint32(np.rint(value * _POWERS_OF_TEN[315 - power])), 8
+        rounded = int(np.rint(value * _POWERS_OF_TEN[315 - power]))
         exponent += power
-        if digits == 10**8:
-            digits, exponent = np.uint32(10**7), exponent + 1
+        if rounded == 10**8:
+            rounded, exponent = 10**7, exponent + 1
         whole = exponent + 1 if -4 <= exponent < 8 else 1
         exponent -= whole - 1
-        while count > whole and digits % _TEN == 0:
-            digits, count = np.uint32(digits // _TEN), count - 1
-    if whole < 1:  # the zeros after the point are leading digits
-        count, whole = count + 1 - whole, 1
-    end += count + (count > whole)
-    for place in range(count):
-        at = end - 1 - place - (count > whole and place >= count - whole)
-        out[np.uint64(at)] = _ZERO + digits % _TEN
-        digits = np.uint32(digits // _TEN)
+        digits, count = _eight_digits(rounded), 8
+        while count > whole and not digits >> 8 * (count - 1):
+            count -= 1
+    if whole < 1:
+        out_words[np.uint64(end)] = _ZERO_POINT
+        end += 2 - whole
+        whole = count
+    out_words[np.uint64(end)] = digits + _ZEROS
     if count > whole:
-        out[np.uint64(end - 1 - count + whole)] = _POINT
+        out[np.uint64(end + whole)] = _POINT
+        out_words[np.uint64(end + whole + 1)] = (digits >> 8 * whole) + _ZEROS
+    end += count + (count > whole)
     if exponent:
         out[end], out[end + 1] = _E, _MINUS if exponent < 0 else _PLUS
         exponent = abs(exponent)
@@ -171,3 +172,14 @@ def _write_number(value: float, out: Bytes, end: int) -> int:
         end += 4 + (exponent >= 100)
         out[end - 2], out[end - 1] = _ZERO + exponent // 10 % 10, _ZERO + exponent % 10
     return end
+
+
+@lean_kernel
+def _eight_digits(number: int) -> int:
+    """A digit in each byte, the first in the lowest: halves, then quarters, then eighths."""
+    high = number // 10_000
+    fours = high | (number - 10_000 * high) << 32
+    high = fours * 10_486 >> 20 & 0x7F_0000_007F  # each half, divided by 100
+    twos = high | (fours - 100 * high) << 16
+    high = twos * 103 >> 10 & 0xF_000F_000F_000F  # each quarter, divided by 10
+    return high | (twos - 10 * high) << 8

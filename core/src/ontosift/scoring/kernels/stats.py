@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontosift.base.arrays import Floats, Ints, Mask, Offsets
-from ontosift.base.kernels.jit import kernel
+from ontosift.base.arrays import Floats, Ints, Mask, Offsets, Words
+from ontosift.base.kernels.jit import kernel, lean_kernel
 from ontosift.base.rows import Rows
+from ontosift.scoring.kernels.bits import bit_count, has_bit, set_bits
 
 
 class TermTest(NamedTuple):
@@ -25,7 +26,9 @@ class TermTest(NamedTuple):
     hits: Ints
     tie_end: Ints
     log_factorial: Floats
-    removed: Mask  # scratch; all false between calls
+    large_terms: Words  # the genes of the last terms again, as bits
+    study_bits: Words
+    removed: Words  # scratch; all zero between calls
 
 
 @kernel
@@ -36,7 +39,7 @@ def log_factorials(largest: int) -> Floats:
     return table
 
 
-@kernel
+@lean_kernel
 def fisher_log_p(hits: int, size: int, study: int, total: int, log_factorial: Floats) -> float:
     """log P(X >= hits), where X counts the study's genes in a term of `size` among `total`."""
     rest = total - size - study
@@ -71,8 +74,8 @@ def fisher_log_p(hits: int, size: int, study: int, total: int, log_factorial: Fl
     return math.log1p(-math.exp(log_first) * tail)
 
 
-@kernel
-def _ks_log_p(genes: Ints, removed: Mask, removed_count: int, tie_end: Ints) -> float:
+@lean_kernel
+def _ks_log_p(genes: Ints, removed: Words, removed_count: int, tie_end: Ints) -> float:
     size = len(genes) - removed_count
     others = len(tie_end) - len(genes)
     if size == 0 or others == 0:
@@ -80,30 +83,33 @@ def _ks_log_p(genes: Ints, removed: Mask, removed_count: int, tie_end: Ints) -> 
     kept = 0
     widest = 0
     for i in range(len(genes)):
-        kept += not removed[genes[i]]
+        kept += not has_bit(removed, genes[i])
         end = tie_end[genes[i]]
         if i + 1 == len(genes) or genes[i + 1] >= end:
             widest = max(widest, kept * others - (end - i - 1) * size)
     return _ks_tail(widest, size, others)
 
 
-@kernel
+@lean_kernel
 def _ks_tail(widest: int, size: int, others: int) -> float:
     return -2.0 * float(widest) ** 2 / (float(size) * others * (size + others))
 
 
-@kernel
+@lean_kernel
 def log_p_without(test: TermTest, term: int, descendants: Ints) -> float:
     """Test a term after removing the genes of some of its descendants, from the universe too."""
-    start, removed, in_study = test.gene_start, test.removed, test.in_study
-    removed_count = removed_hits = 0
+    start, removed, large = test.gene_start, test.removed, test.large_terms
+    first_large = len(test.hits) - len(large)
     for descendant in descendants:
-        for gene in test.genes[start[descendant] : start[descendant + 1]]:
-            g = np.uint32(gene)  # unsigned: numba then skips the check for a negative index
-            new = not removed[g]
-            removed[g] = True
-            removed_count += new
-            removed_hits += new & in_study[g]
+        if descendant < first_large:
+            set_bits(removed, test.genes[start[descendant] : start[descendant + 1]])
+        else:
+            for i in range(len(removed)):
+                removed[i] |= large[np.uint64(descendant - first_large), i]
+    removed_count = removed_hits = 0
+    for i in range(len(removed)):
+        removed_count += bit_count(removed[i])
+        removed_hits += bit_count(removed[i] & test.study_bits[i])
     genes = test.genes[start[term] : start[term + 1]]
     if test.ranked:
         log_p = _ks_log_p(genes, removed, removed_count, test.tie_end)
@@ -112,16 +118,11 @@ def log_p_without(test: TermTest, term: int, descendants: Ints) -> float:
             test.hits[term] - removed_hits,
             len(genes) - removed_count,
             test.study_size - removed_hits,
-            len(removed) - removed_count,
+            len(test.in_study) - removed_count,
             test.log_factorial,
         )
-    if 32 * removed_count > len(removed):
-        for i in range(len(removed)):
-            removed[i] = False
-    else:
-        for descendant in descendants:
-            for gene in test.genes[start[descendant] : start[descendant + 1]]:
-                removed[np.uint32(gene)] = False
+    for i in range(len(removed)):
+        removed[i] = 0
     return log_p
 
 

@@ -1,0 +1,49 @@
+"""Sets of genes as bits: joining two takes a step for every 64 genes, or fewer."""
+
+import numpy as np
+
+from ontosift.base.arrays import Ints, Words, read_only
+from ontosift.base.kernels.jit import lean_kernel
+from ontosift.base.rows import Rows
+
+_ONE, _SIX, _LAST_BIT = np.uint64(1), np.uint64(6), np.uint64(63)
+_LARGE_SHARE = 1 / 256  # of the genes: a smaller term is joined faster gene by gene
+
+
+def no_bits(gene_count: int) -> Words:
+    return np.zeros(-(-gene_count // 64), np.uint64)
+
+
+def bits_of_large_terms(term_genes: Rows, gene_count: int) -> Words:
+    """A row for each of the last terms, which are the largest."""
+    count = int(np.count_nonzero(term_genes.sizes() >= _LARGE_SHARE * gene_count))
+    bits = np.tile(no_bits(gene_count), (count, 1))
+    _fill(term_genes, bits)
+    return read_only(bits)
+
+
+@lean_kernel
+def _fill(rows: Rows, bits: Words) -> None:
+    first = len(rows.start) - 1 - len(bits)
+    for row in range(len(bits)):
+        set_bits(bits[row], rows.items[rows.start[first + row] : rows.start[first + row + 1]])
+
+
+@lean_kernel
+def set_bits(bits: Words, genes: Ints) -> None:
+    for gene in genes:
+        bits[np.uint64(gene) >> _SIX] |= _ONE << (np.uint64(gene) & _LAST_BIT)
+
+
+@lean_kernel
+def has_bit(bits: Words, gene: np.int32) -> bool:
+    return bool(bits[np.uint64(gene) >> _SIX] >> (np.uint64(gene) & _LAST_BIT) & _ONE)
+
+
+@lean_kernel
+def bit_count(word: np.uint64) -> int:
+    count = 0
+    while word:  # the compiler turns this loop into one instruction
+        word &= word - _ONE
+        count += 1
+    return count
