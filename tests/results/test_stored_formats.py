@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+import pandas as pd
+import pytest
+
 import ontosift
 from small_files import go, members
 
@@ -29,3 +32,16 @@ def test_results_of_format_1_open_whole(cli):
     page = Path("page.html").read_text()
     assert "term 10" in page
     assert "old4" in page  # the gene that nothing explains is only in the run record
+
+
+def test_results_of_format_2_open_whole():
+    path = FORMAT_1.with_name("format-2") / "results.tsv"
+    table = ontosift.read_results(path)
+    assert table.shape == (6, 25)
+    assert list(table.query("method == 'sift'").signal) == [1, 1, 1]
+    assert table.bias[3] == 1.2984804
+    ontosift.report(path, FORMAT_1 / "index.npz").save(xlsx="book", figures="figures")
+    # The fold changes and the covariate are only in the run record.
+    genes = pd.read_excel("book", "Genes", engine="calamine").set_index("symbol")
+    assert genes.log2_fold_change["G19"] == pytest.approx(2.19)
+    assert Path("figures/bias-expression.svg").exists()
