@@ -35,7 +35,8 @@ def main(arguments: Sequence[str]) -> str | None:
     if missing := missing_files(args.data):
         return f"{args.data} lacks {', '.join(missing)}; set PAPERS_DATA (see docs/papers.md)"
     args.output.mkdir(parents=True, exist_ok=True)
-    run = Rerun(args.data, args.output, args.replicates, args.seed, args.threads, args.also)
+    also = list(dict.fromkeys([ontosift.DEFAULT_METHOD, *args.also]))
+    run = Rerun(args.data, args.output, args.replicates, args.seed, args.threads, also)
     try:
         for name in [args.paper] if args.paper else PAPERS:
             PAPERS[name](run)
