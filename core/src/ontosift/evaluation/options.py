@@ -1,6 +1,6 @@
 """The options of evaluate and robustness, free of numerical imports so that help can show them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ontosift.base.errors import UsageError
@@ -88,7 +88,15 @@ class RobustnessOptions(OptionGroup):
     @staticmethod
     def for_reading() -> list[Option]:
         """The options of enrich that say how the scores are read."""
-        return StudyInputs.only("scores", "score_order", "sheet", "gene_column", "score_column")
+        scores, order, *columns, column = StudyInputs.only(
+            "scores", "score_order", "sheet", "gene_column", "score_column"
+        )
+        return [
+            replace(scores, help="Every gene and its score: one ranking."),
+            replace(order, default_text="by the title, for p-values"),
+            *columns,
+            replace(column, help="The title or number of the column with the scores."),
+        ]
 
     @staticmethod
     def for_scoring() -> list[Option]:

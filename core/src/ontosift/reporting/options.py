@@ -32,15 +32,13 @@ class SavedRun(OptionGroup):
 class ReportFiles(OptionGroup):
     """The files for people to read."""
 
-    report: StrPath | None = output_file(help="Also write a report, as one HTML page.")
-    findings: StrPath | None = output_file(help="Also write a short table of the findings.")
-    pdf: StrPath | None = output_file(help="Also write the report as a PDF.")
-    xlsx: StrPath | None = output_file(help="Also write the results as a spreadsheet.")
-    figures: StrPath | None = output_file(
-        help="Also write each figure to its own file.", metavar="DIR"
-    )
+    report: StrPath | None = output_file(help="A report, as one HTML page.")
+    findings: StrPath | None = output_file(help="A short table of the findings.")
+    pdf: StrPath | None = output_file(help="The report as a PDF.")
+    xlsx: StrPath | None = output_file(help="The results as a spreadsheet.")
+    figures: StrPath | None = output_file(help="A folder for a file of each figure.", metavar="DIR")
     figure_format: FigureFormat = option(
-        "svg", help="The format of `figures`.", label="Figures' format"
+        "svg", help="The format of the figures' files.", label="Figures' format"
     )
     report_style: ReportStyle = option(
         "interactive",

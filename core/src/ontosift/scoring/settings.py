@@ -59,7 +59,7 @@ class Settings(OptionGroup):
         help="Also count the background's genes that have no annotation in the namespace.",
     )
     statistic: Statistic = option(
-        "fisher", help="The test.", default_text="fisher; ks with `scores`"
+        "fisher", help="The test.", default_text="fisher; ks with `scores` or `score_column`"
     )
     correction: Correction | None = option(
         None,
@@ -81,7 +81,8 @@ class Settings(OptionGroup):
         100,
         minimum=0,
         label="Also list terms down to this rank",
-        help="Write the significant terms and those that rank within this number.",
+        help="Write the significant terms, those that rank within this number and, for sift, those "
+        "that the plain test calls; 0 for the significant ones alone.",
     )
     subset: str | None = option(
         None,

@@ -43,7 +43,7 @@ class StudyInputs(OptionGroup):
         many=True,
         objects=True,
         label="Genes of interest",
-        help="The genes of interest, one on each line. Repeat it for several studies.",
+        help="The genes of interest, as a list or a column. Repeat it for several studies.",
     )
     table: tuple[Any, ...] = input_file(
         many=True,

@@ -29,9 +29,9 @@ A line has enrich's options for one sample, quoted as in a shell:
 @click.argument("samples", type=click.File(encoding="utf-8-sig", errors="replace"))
 @flags(Sources, MethodOptions, Settings, RunOptions.only("threads"))
 def command(samples: IO[str], index: str | None = None, **options: Any) -> None:
-    """Run enrich for each line of SAMPLES (- for stdin), starting up only once.
+    """Run enrich for many samples, starting up only once.
 
-    Samples in a row that have the same background also share its universes.
+    SAMPLES (- for stdin) has one on each line. Neighbours with one background share its universes.
     """
     lines = {f"{samples.name}, line {n}": line.strip() for n, line in enumerate(samples, 1)}
     parsed = {key: _parse(key, line) for key, line in lines.items() if line[:1] not in ("", "#")}

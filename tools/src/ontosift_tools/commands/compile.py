@@ -7,7 +7,7 @@ import ontosift
 
 @click.command("compile")
 def command() -> None:
-    """Compile every installed method now, for an image or a shared install."""
+    """Compile every method now, for an image or a shared install."""
     folder = ontosift.compile_methods()
     if folder is None:
         raise ontosift.DataError(

@@ -27,7 +27,7 @@ def command(
     figure_format: str = ReportFiles.figure_format,
     **options: Any,
 ) -> None:
-    """Measure how well methods recover the true terms of simulated lists."""
+    """Measure how well methods recover known terms."""
     if output is None and metrics is None:
         raise UsageError("give -o DIR, or --metrics FILE for the metrics alone")
     inputs = EvaluationOptions.pick(options).files().values()

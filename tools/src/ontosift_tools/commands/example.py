@@ -19,7 +19,7 @@ _FOLDER = Path("ontosift-example")
     help=f"The folder for the results.  [default: {_FOLDER}, or else a temporary one]",
 )
 def command(output: str | None) -> None:
-    """Analyse B-cell against T-cell leukemia, offline, on bundled data."""
+    """Analyse the bundled leukemia list, offline."""
     data, folder = example_data(), Path(output) if output else _default_folder()
     report = folder / "report.html"
     options = {

@@ -17,7 +17,7 @@ _PLATFORMS = [module.name for module in pkgutil.iter_modules(generators.__path__
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--check", is_flag=True, help="Change nothing; fail if FILE is out of date.")
 def command(platform: str, file: Path, check: bool) -> None:
-    """Write the options, and the installed methods with theirs, into a wrapper's FILE."""
+    """Write the installed methods and options into a wrapper's FILE."""
     text = file.read_text("utf-8", errors="replace")
     methods = [get_method(name) for name in method_names()]
     updated = import_module(f"{generators.__name__}.{platform}").update(text, methods)

@@ -15,5 +15,5 @@ from ontosift_tools.flags import flags
 @flags(ResultFiles.only("record"))
 @click.option("--multiqc", metavar="FILE", help="Also write a summary; name it *_mqc.json.")
 def command(results: tuple[str, ...], **options: Any) -> None:
-    """Join the RESULTS of several jobs, in order, with the run records that lie beside them."""
+    """Join the RESULTS of several jobs, and their run records."""
     ontosift.merge(results, **options)

@@ -17,7 +17,7 @@ index_output = click.option(
 @flags(Sources)
 @index_output
 def command(output: str, **options: Any) -> None:
-    """Build an index from an ontology and annotations, or add gene sets or ids to one."""
+    """Build an index from your files, or add sets or ids to one."""
     sources = Sources.pick(options)
     ontosift.check_outputs(output, inputs=sources.files().values())
     ontosift.save_index(sources.load(), output, inputs=sources.files().values())

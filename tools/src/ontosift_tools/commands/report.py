@@ -13,7 +13,7 @@ from ontosift_tools.flags import flags
 @click.option("-o", "--output", "report", metavar="FILE", help="The HTML page.")
 @flags(ontosift.ReportFiles.without("report"))
 def command(results: str, index: str, record: str | None = None, **options: Any) -> None:
-    """Make a page, a PDF, figures or a spreadsheet from saved results."""
+    """Make a page, PDF, figures or spreadsheet of saved results."""
     if not (files := ontosift.ReportFiles.pick(options)).wanted:
         raise ontosift.UsageError(
             "say what to write, with -o, --pdf, --findings, --figures or --xlsx"

@@ -15,7 +15,7 @@ from ontosift_tools.flags import flags
 @click.option("-o", "--output", metavar="DIR", required=True, help="For the tables and the plot.")
 @flags(ReportFiles.only("figure_format"))
 def command(output: str, figure_format: str = ReportFiles.figure_format, **options: Any) -> None:
-    """Show how the top terms move with the gene cutoff, and how methods agree."""
+    """Show how the top terms move with the cutoff and the method."""
     inputs = [*Sources.pick(options).files().values(), *options["scores"]]
     ontosift.check_outputs(folder=output)
     ontosift.robustness(**options).save(output, figure_format, inputs=inputs)
