@@ -160,9 +160,7 @@ def _tested(counts: Sequence[tuple[int, int]], study_size: int, total: int) -> I
     """From each term's hits and size."""
     # Read-only, as a run passes them, so that the test needs no second compiling.
     arrays = (read_only(np.array(each, np.int32)) for each in zip(*counts, strict=True))
-    log_p = fisher_each(
-        next(arrays), next(arrays), study_size, total, read_only(log_factorials(total))
-    )
+    log_p = fisher_each(next(arrays), next(arrays), study_size, total, log_factorials(total))
     for (hits, size), log10_p in zip(counts, (log_p / math.log(10)).tolist(), strict=True):
         expected = size * study_size / total
         yield Cell(hits, size, hits / expected if expected else 1, log10_p)

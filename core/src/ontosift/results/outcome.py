@@ -8,11 +8,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ontosift.base.arrays import Floats, Ints
+from ontosift.base.kernels.graph import holders
 from ontosift.base.limits import LISTS_IN_DETAIL, RANKINGS_IN_DETAIL
 from ontosift.base.rows import Rows
 from ontosift.results.columns import BRIEF_COLUMNS, COLUMNS
 from ontosift.results.details import pack_details
-from ontosift.results.kernels.text import Texts, names_by_term
+from ontosift.results.kernels.text import Texts
 from ontosift.results.model import Column, ListColumn, Results, TextColumn
 from ontosift.results.record import AnswerRecord, StudyRecord
 from ontosift.scoring.leading_edge import depths, leading_edges
@@ -98,7 +99,7 @@ class Outcome:
         """Each row's study genes, as the list names them and by their symbols."""
         universe, genes = study.universe, study.genes
         places = self.genes.position.take(universe.index_genes.take(genes))
-        rows = Rows(*names_by_term(universe.gene_terms, genes, places, ranking.terms, study.hits))
+        rows = holders(universe.gene_terms, genes, places, study.hits, ranking.terms)
         spelled, symbols = ListColumn(rows, self._list_texts[0]), self._list_texts[1]
         return spelled, ListColumn(rows, symbols) if symbols else spelled
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ontosift.base.arrays import Floats, Ints, Mask, read_only
 from ontosift.base.kernels.graph import count_items, transpose
-from ontosift.base.rows import Rows, frozen_rows
+from ontosift.base.rows import Rows
 from ontosift.scoring.kernels.bits import bits_of_large_terms, no_bits, set_bits
 from ontosift.scoring.kernels.stats import TermTest, fisher_each, ks_each
 from ontosift.scoring.settings import Settings
@@ -114,8 +114,7 @@ class Study:
     @cached_property
     def term_ranks(self) -> Rows:
         """Each term's genes, numbered by their rank."""
-        terms = np.arange(self.universe.term_count, dtype=np.int32)
-        return frozen_rows(*transpose(self.universe.gene_terms, self.ranks[0], terms, len(terms)))
+        return transpose(self.universe.gene_terms, self.ranks[0], self.universe.term_count)
 
     @cached_property
     def _test(self) -> TermTest:

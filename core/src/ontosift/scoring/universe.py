@@ -7,7 +7,7 @@ import numpy as np
 
 from ontosift.base.arrays import Floats, Ints, Mask, Words, read_only
 from ontosift.base.errors import DataError
-from ontosift.base.kernels.graph import count_items, reach_upwards, sum_items, transpose
+from ontosift.base.kernels.graph import count_items, holders, reach_upwards, sum_items, transpose
 from ontosift.base.naming import named
 from ontosift.base.rows import Rows, frozen_rows, group_pairs
 from ontosift.index.model import Index
@@ -38,7 +38,7 @@ class Universe:
     index_genes: Ints  # each gene's number in the index
     index_terms: Ints
     _direct_terms: Rows  # for each gene of the universe, by the ontology's numbers
-    _term_numbers: Ints  # from the ontology's numbers to the universe's; -1 if not tested
+    _ontology_size: int
 
     @property
     def gene_count(self) -> int:
@@ -52,9 +52,9 @@ class Universe:
     def direct_genes(self) -> Rows:
         """The genes that are annotated to each term itself, not only to its descendants."""
         genes = np.arange(self.gene_count, dtype=np.int32)
-        nothing = frozen_rows(np.zeros(len(self._term_numbers) + 1, np.int64), genes[:0])
-        once = frozen_rows(*reach_upwards(self._direct_terms, nothing, self._term_numbers < 0))
-        return frozen_rows(*transpose(once, genes, self._term_numbers, self.term_count))
+        nothing = frozen_rows(np.zeros(self._ontology_size + 1, np.int64), genes[:0])
+        once = reach_upwards(self._direct_terms, nothing, np.ones(self._ontology_size, np.bool_))
+        return transpose(once, genes, self._ontology_size, self.index_terms)
 
     @cached_property
     def children(self) -> Rows:
@@ -64,7 +64,7 @@ class Universe:
     def ancestors(self) -> Rows:
         """Every term above each term."""
         nowhere = np.zeros(self.term_count, np.bool_)
-        return frozen_rows(*reach_upwards(self.parents, self.parents, nowhere))
+        return reach_upwards(self.parents, self.parents, nowhere)
 
     @cached_property
     def descendants(self) -> Rows:
@@ -74,7 +74,7 @@ class Universe:
     @cached_property
     def log_factorial(self) -> Floats:
         """The table that `fisher_log_p` takes."""
-        return read_only(log_factorials(self.gene_count))
+        return log_factorials(self.gene_count)
 
     @cached_property
     def large_terms(self) -> Words:
@@ -82,16 +82,13 @@ class Universe:
 
     def sum_by_term(self, values: Floats, genes: Ints) -> Floats:
         """For each term, the sum of `values` over those of `genes` that it has."""
-        sums = np.zeros(self.term_count)
-        weights = values.take(genes).astype(np.float64, copy=False)
-        sum_items(self.gene_terms, genes.astype(np.int32), weights, sums)
-        return sums
+        return sum_items(self.gene_terms, genes, values.take(genes), self.term_count)
 
     def genes_among(self, genes: Ints) -> Rows:
         """For each term, those of `genes` that it has, in their given order."""
-        genes, terms = genes.astype(np.int32), np.arange(self.term_count, dtype=np.int32)
-        start, places = transpose(self.gene_terms, genes, terms, self.term_count)
-        return Rows(start, genes.take(places))
+        counts = count_items(self.gene_terms, genes, self.term_count)
+        terms = np.arange(self.term_count, dtype=np.int32)
+        return holders(self.gene_terms, genes, genes, counts, terms)
 
     def __repr__(self) -> str:
         return f"<Universe {self.namespace}: {self.gene_count:,} genes, {self.term_count:,} terms>"
@@ -128,7 +125,7 @@ def build_universe(
     all_parents = group_pairs(
         ontology.edge_child[edges], ontology.edge_parent[edges], ontology_size
     )
-    inherited = frozen_rows(*reach_upwards(direct, all_parents, np.zeros(ontology_size, np.bool_)))
+    inherited = reach_upwards(direct, all_parents, np.zeros(ontology_size, np.bool_))
     every_gene = np.arange(len(genes), dtype=np.int32)
     sizes = count_items(inherited, every_gene, ontology_size)
     tested = (sizes >= min_size) & (sizes <= (max_size or len(genes)))
@@ -142,10 +139,9 @@ def build_universe(
             f"check {named('background')}, {named('min_size')} and {named('max_size')}"
         )
     terms = terms[np.lexsort((-ontology.depth[terms], sizes[terms]))]
-    term_numbers = _numbering(terms, ontology_size)
-    term_genes = frozen_rows(*transpose(inherited, every_gene, term_numbers, len(terms)))
-    nearest = frozen_rows(*reach_upwards(all_parents, all_parents, tested))
-    children = frozen_rows(*transpose(nearest, terms, term_numbers, len(terms)))
+    term_genes = holders(inherited, every_gene, every_gene, sizes, terms)
+    nearest = reach_upwards(all_parents, all_parents, tested)
+    children = transpose(nearest, terms, ontology_size, terms)
     return Universe(
         namespace=namespace,
         gene_ids=tuple(map(index.genes.__getitem__, genes.tolist())),
@@ -160,7 +156,7 @@ def build_universe(
         index_genes=read_only(genes),
         index_terms=read_only(terms),
         _direct_terms=direct,
-        _term_numbers=term_numbers,
+        _ontology_size=ontology_size,
     )
 
 
@@ -171,7 +167,4 @@ def _numbering(chosen: Ints, count: int) -> Ints:
 
 
 def _invert(rows: Rows, column_count: int) -> Rows:
-    order = np.arange(len(rows.start) - 1, dtype=np.int32)
-    return frozen_rows(
-        *transpose(rows, order, np.arange(column_count, dtype=np.int32), column_count)
-    )
+    return transpose(rows, np.arange(len(rows.start) - 1, dtype=np.int32), column_count)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from numba.core.caching import FunctionCache
+from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
@@ -33,6 +34,8 @@ class CodeFiles:
         digest, pickled = content[:_DIGEST_BYTES], content[_DIGEST_BYTES:]
         if hashlib.sha256(pickled).digest() != digest:
             return None
+        if b"NRT_" in pickled:  # the code calls numba's runtime, which is slow to start
+            rtsys.initialize(cpu_target.target_context)
         saved_key, code = pickle.loads(pickled)
         return code if saved_key == key else None
 
@@ -56,5 +59,4 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, sig: object, target_context: object) -> Any:
         """numba would first load all that it can compile, a quarter of a short run."""
-        rtsys.initialize(target_context)
         return self._load_overload(sig, target_context)

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontosift.base.arrays import Floats, Ints, Offsets, Words
-from ontosift.base.kernels.jit import kernel, lean_kernel
-from ontosift.base.rows import Rows
+from ontosift.base.kernels.jit import lean_kernel
 
 Bytes = NDArray[np.uint8]
 
@@ -47,32 +46,6 @@ class Texts:
 def as_words(buffer: Bytes) -> Words:
     """A view in which item i is the eight bytes from byte i."""
     return np.ndarray(len(buffer) - 7, np.uint64, buffer, strides=(1,))
-
-
-@kernel
-def names_by_term(
-    gene_terms: Rows, genes: Ints, names: Ints, terms: Ints, hits: Ints
-) -> tuple[Offsets, Ints]:
-    """For each of `terms`, the `names` of those of `genes` that it holds."""
-    start = np.zeros(len(terms) + 1, np.int64)
-    for row in range(len(terms)):
-        start[row + 1] = start[row] + hits[terms[row]]
-    # Other terms all write to one spare place, which saves a branch that is hard to predict.
-    spare = start[len(terms)]
-    cursor = np.empty(len(hits), np.int32)
-    for term in range(len(hits)):
-        cursor[term] = spare
-    for row in range(len(terms)):
-        cursor[terms[row]] = start[row]
-    items = np.empty(spare + 1, np.int32)
-    for i in range(len(genes)):
-        name = names[i]
-        for k in range(gene_terms.start[genes[i]], gene_terms.start[genes[i] + 1]):
-            holder = np.uint32(gene_terms.items[np.uint64(k)])
-            at = cursor[holder]
-            items[np.uint32(at)] = name
-            cursor[holder] = at + (at != spare)
-    return start, items[:spare]
 
 
 @lean_kernel

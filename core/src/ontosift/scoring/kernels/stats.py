@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontosift.base.arrays import Floats, Ints, Mask, Offsets, Words
-from ontosift.base.kernels.jit import kernel, lean_kernel
+from ontosift.base.arrays import Floats, Ints, Mask, Offsets, Words, read_only
+from ontosift.base.kernels.jit import lean_kernel
 from ontosift.base.rows import Rows
 from ontosift.scoring.kernels.bits import bit_count, has_bit, set_bits
 
@@ -31,12 +31,15 @@ class TermTest(NamedTuple):
     removed: Words  # scratch; all zero between calls
 
 
-@kernel
 def log_factorials(largest: int) -> Floats:
-    table = np.empty(largest + 1)
-    for i in range(largest + 1):
+    _fill_log_factorials(table := np.empty(largest + 1))
+    return read_only(table)
+
+
+@lean_kernel
+def _fill_log_factorials(table: Floats) -> None:
+    for i in range(len(table)):
         table[i] = math.lgamma(i + 1.0)
-    return table
 
 
 @lean_kernel
@@ -126,34 +129,52 @@ def log_p_without(test: TermTest, term: int, descendants: Ints) -> float:
     return log_p
 
 
-@kernel
 def fisher_each(hits: Ints, sizes: Ints, study: int, total: int, log_factorial: Floats) -> Floats:
-    """Fisher's test for every term. Terms of equal size and hits share one computation."""
-    log_p = np.zeros(len(hits))
-    size_known = np.zeros(study + 1, np.int32)
-    known = np.zeros(study + 1)
-    for term in range(len(hits)):
-        k = hits[term]
-        if size_known[k] != sizes[term]:
-            size_known[k] = sizes[term]
-            known[k] = fisher_log_p(k, sizes[term], study, total, log_factorial)
-        log_p[term] = known[k]
+    """Fisher's test for every term."""
+    log_p, last_with = np.empty(len(hits)), np.full(study + 1, -1, np.int32)
+    _fisher_each(hits, sizes, total, log_factorial, last_with, log_p)
     return log_p
 
 
-@kernel
+@lean_kernel
+def _fisher_each(
+    hits: Ints, sizes: Ints, total: int, log_factorial: Floats, last_with: Ints, log_p: Floats
+) -> None:
+    """Terms of equal size and hits share one computation: that of the term `last_with[hits]`."""
+    for term in range(len(hits)):
+        k, size = hits[term], sizes[term]
+        twin = last_with[np.uint32(k)]
+        if twin >= 0 and sizes[np.uint32(twin)] == size:
+            log_p[term] = log_p[np.uint32(twin)]
+        else:
+            last_with[k] = term
+            log_p[term] = fisher_log_p(k, size, len(last_with) - 1, total, log_factorial)
+
+
 def ks_each(gene_terms: Rows, order: Ints, tie_end: Ints, sizes: Ints) -> Floats:
     """The test of every term, in one walk down the ranking `order`."""
+    seen, widest = np.zeros((2, len(sizes)), np.int64)
+    _ks_each(gene_terms, order, tie_end, sizes, seen, widest, log_p := np.zeros(len(sizes)))
+    return log_p
+
+
+@lean_kernel
+def _ks_each(
+    gene_terms: Rows,
+    order: Ints,
+    tie_end: Ints,
+    sizes: Ints,
+    seen: Offsets,
+    widest: Offsets,
+    log_p: Floats,
+) -> None:
     total = len(order)
-    seen, widest = np.zeros(len(sizes), np.int64), np.zeros(len(sizes), np.int64)
     for rank in range(total):
         gene, end = order[rank], np.int64(tie_end[rank])
-        for item in gene_terms.items[gene_terms.start[gene] : gene_terms.start[gene + 1]]:
-            term = np.uint32(item)
+        for i in range(gene_terms.start[gene], gene_terms.start[gene + 1]):
+            term = np.uint32(gene_terms.items[np.uint64(i)])
             seen[term] += total
             widest[term] = max(widest[term], seen[term] - end * sizes[term])
-    log_p = np.zeros(len(sizes))
     for each in range(len(sizes)):
         if sizes[each] < total:
             log_p[each] = _ks_tail(widest[each], int(sizes[each]), total - sizes[each])
-    return log_p
