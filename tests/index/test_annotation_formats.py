@@ -136,7 +136,7 @@ SAVED_GENE_INFO = {
     "CSV": lambda: write("m", GENE_INFO.replace("\t", ",")),
     "titled": lambda: write("m", "Human genes\n\n" + GENE_INFO.replace("\t", ";")),
     "pandas": lambda: write("m", pd.DataFrame(INFO_ROWS[1:], columns=INFO_ROWS[0]).to_csv()),
-    "workbook": lambda: workbook("m", genes=INFO_ROWS),
+    "workbook, reordered": lambda: workbook("m", genes=[row[::-1] for row in INFO_ROWS]),
 }
 
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
 import ontosift
+from ontosift.files.tables import open_tables
 from small_files import go, members
 
 FORMAT_1 = Path(__file__).parents[1] / "data" / "format-1"
@@ -42,6 +42,8 @@ def test_results_of_format_2_open_whole():
     assert table.bias[3] == 1.2984804
     ontosift.report(path, FORMAT_1 / "index.npz").save(xlsx="book", figures="figures")
     # The fold changes and the covariate are only in the run record.
-    genes = pd.read_excel("book", "Genes", engine="calamine").set_index("symbol")
-    assert genes.log2_fold_change["G19"] == pytest.approx(2.19)
+    with open_tables("book") as sheets:
+        titles, *rows = (cells for _, cells in sheets["Genes"].rows())
+    changes = {row[titles.index("symbol")]: row[titles.index("log2_fold_change")] for row in rows}
+    assert float(changes["G19"]) == pytest.approx(2.19)
     assert Path("figures/bias-expression.svg").exists()

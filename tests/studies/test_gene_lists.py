@@ -222,6 +222,8 @@ def test_a_gmt_of_lists_without_descriptions_keeps_each_first_gene(index):
     lists = [["TP53", "BRCA1"], ["EGFR", "MYC", "SEPT2"]]
     assert read("a\tTP53\tBRCA1\nb\tEGFR\tMYC\tSEPT2\n") == lists
     assert read("a\tTP53\tBRCA1\n") == lists[:1]
+    assert read("My lists\n\na,TP53,BRCA1,\nb,EGFR,MYC,SEPT2\n") == lists
+    assert read("a;na;TP53;BRCA1;\nb;na;EGFR;MYC;SEPT2\n") == lists
     assert read("a\tWT\tTP53\tBRCA1\nb\tKO\tEGFR\tMYC\tSEPT2\n") == lists
     assert read("dl KO\tdl\tTP53\tBRCA1\nDl KO\tDl\tEGFR\tMYC\tSEPT2\n") == lists
     with pytest.raises(DataError, match="is for descriptions, but 'TP53' there"):

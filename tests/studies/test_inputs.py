@@ -304,3 +304,10 @@ def test_a_cluster_typed_in_two_ways_is_one_and_a_remark_is_no_list():
 @pytest.mark.filterwarnings("error")
 def test_no_file_is_left_open():
     assert lists_of(genes=write("x", "\n".join(GENES[:9]))) == {"x": GENES[:9]}
+
+
+@pytest.mark.parametrize("separator", ["\t", ","])
+def test_markers_with_their_genes_last_are_no_gmt(separator):
+    markers = LONG.assign(p_val=1e-9 * (1 + LONG.index), avg_log2FC=1.5, power=0.5)
+    text = markers.iloc[:, [2, 3, 4, 0, 1]].to_csv(sep=separator, index=False)
+    assert lists_of(lists=write("markers", text)) == LISTS

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain, compress, islice
 from pathlib import PurePath
@@ -53,14 +54,14 @@ def stream_lists(
             lines = lines_of(as_text(stream), path)
             opening = first_lines(lines)
             if _is_gmt(opening, matcher):
-                head = list(islice(gmt_rows(opening, path), 40))
-                bare = lacks_descriptions(head, path, partial(_known_alike, head, matcher))
-                notes += [f"{PurePath(path).name} is a GMT without descriptions."] * bare
-                yield from _gmt_lists(chain(opening, lines), 1 if bare else 2, path, inputs)
+                yield from _gmt_lists(chain(opening, lines), path, inputs, matcher, notes)
                 return
             tables = {"": text_table(_within_limit(chain(opening, lines), path), path)}
         tables = choose_sheets(tables, path, inputs.sheet, looks_like_ids)
         several = len(tables) > 1
+        if not several and (saved := _saved_gmt(*tables.values(), matcher=matcher)):
+            yield from _gmt_lists(saved, path, replace(inputs, sheet=None), matcher, notes)
+            return
         read = {
             sheet: table_lists(t, inputs, matcher, may_be_one=several)
             for sheet, t in tables.items()
@@ -78,19 +79,31 @@ def _within_limit(lines: Iterator[str], path: StrPath) -> Iterator[str]:
         yield line
 
 
+def _saved_gmt(table: Table, matcher: GeneMatcher) -> Iterator[str] | None:
+    """The lines of a GMT that has a title, or that a spreadsheet has saved."""
+    start = table.find_row(lambda cells: len(cells) > 1)
+    rows = [row for _, row in table.head[start or 0 :][:200]]
+    has_genes = _known_share([cell for row in rows for cell in row[2:12]], matcher) > 0.5
+    if start is None or not has_genes or not _is_gmt(list(map("\t".join, rows)), matcher):
+        return None
+    return ("\t".join(row) + "\t" for _, row in table.rows(start))
+
+
 def _gmt_lists(
-    lines: Iterator[str], first_gene: int, path: StrPath, inputs: StudyInputs
+    lines: Iterator[str], path: StrPath, inputs: StudyInputs, matcher: GeneMatcher, notes: list[str]
 ) -> Iterator[GeneList]:
     for option in ("sheet", "gene_column", "cluster_column"):
         if getattr(inputs, option) is not None:
             raise UsageError(f"{path} is a GMT; leave out {named(option)}")
-    found = False
-    for cells in gmt_rows(lines, path):
-        found, genes = True, cells[first_gene:]
+    rows = gmt_rows(lines, path)
+    if not (head := list(islice(rows, 40))):
+        raise DataError(f"{path}: the file has no gene lists")
+    if bare := lacks_descriptions(head, path, partial(_known_alike, head, matcher)):
+        notes.append(f"{PurePath(path).name} is a GMT without descriptions.")
+    for cells in chain(head, rows):
+        genes = cells[1 if bare else 2 :]
         check_length(len(genes), str(path))
         yield GeneList(cells[0], genes if all(genes) else list(filter(None, genes)))
-    if not found:
-        raise DataError(f"{path}: the file has no gene lists")
 
 
 def _known_share(cells: Sequence[str], matcher: GeneMatcher) -> float:
@@ -113,7 +126,7 @@ def _is_gmt(opening: Sequence[str], matcher: GeneMatcher) -> bool:
     if not rows or 2 * sum("\t" in line for line in opening[:200]) < len(rows):
         return not rows
     names = [row[0] for row in rows]
-    has_header = titled(rows[0][:3], GENE_TITLES[:3]) and not _known_share(rows[0][2:], matcher)
+    has_header = titled(rows[0], GENE_TITLES[:3]) and _known_share(rows[0][2:], matcher) < 0.5
     if has_header or not names[0]:
         return False
     parts = [

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, compress, permutations, repeat
 from operator import itemgetter, not_
@@ -37,7 +37,10 @@ _NOT_IDS = (
 _NUMBERED_IDS = r".*(entrez|ncbi|geneid|probe|affy|locus).*|(genes?|ids?|from|to)(number)?"
 _SYNONYMS = r".*(synonym|alias|prev).*"
 _GENE_INFO_HEADER = r"#?(Format: )?tax_id\sGeneID\sSymbol\sLocusTag"
-_GENE_INFO_TITLES = ["geneid", "symbol", "locustag", "synonyms", "dbxrefs"]
+_GENE_INFO_TITLES = [
+    *("x?taxid", "geneid", "symbol", "locustag", "synonyms", "dbxrefs", "chromosome"),
+    *("maplocation", "description", "typeofgene", "symbolfromnomenclatureauthority"),
+]
 _ISOFORMS = r".*(transcript|protein|peptide|isoform|probe|mrna|uniprot).*|tx.*|entry|query"
 
 
@@ -173,15 +176,22 @@ def _from_gene_info(
 def _from_table(table: Table, taxa: Collection[str]) -> IdMap:
     """A file of a known format keeps its rules when a spreadsheet, R or pandas has saved it."""
     for place, (_, cells) in enumerate(table.head[:TITLE_ROWS]):
-        if list(map(plain, cells[1:7]))[cells[0] == "" :][:5] == _GENE_INFO_TITLES:
-            margin = int(not table.titles(place)[0])  # row numbers
-            lines = ((line, "\t".join(row[margin:])) for line, row in table.rows(place + 1))
-            return _from_gene_info(lines, taxa, table.source)
+        if "dbxrefs" in map(plain, cells[:50]):
+            found = [titled(table.titles(place), [title]) for title in _GENE_INFO_TITLES]
+            if all(found[:6]):
+                return _from_gene_info(_in_columns(table, place + 1, found), taxa, table.source)
         if kind := _format_of(cells):
             rows = (each for each in table.rows(place) if _format_of(each[1]) == kind)
             lines = ((line, "\t".join(row) + "\t" * 4) for line, row in rows)
             return _from_format(kind, lines, taxa, table.source)
     return _from_columns(table)
+
+
+def _in_columns(table: Table, start: int, found: list[list[int]]) -> Iterator[tuple[int, str]]:
+    """Numbered lines of the columns that were found, with `7157.0` as `7157`."""
+    for line, row in table.rows(start):
+        cells = (cell_at(row, each[0]) if each else "" for each in found)
+        yield line, "\t".join(cell.removesuffix(".0") for cell in cells)
 
 
 def _from_columns(table: Table) -> IdMap:
