@@ -15,7 +15,7 @@ from ontosift.base.arrays import Floats
 from ontosift.base.errors import DataError
 from ontosift.base.naming import named
 from ontosift.files.columns import MISSING, to_number
-from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
+from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes, stem_of
 from ontosift.files.outputs import staged_outputs
 from ontosift.files.tables import is_workbook, text_table, workbook_table
 from ontosift.results import reading
@@ -45,7 +45,7 @@ def default_label(table: PathOrFrame) -> str:
     """The method of a table that has no `method` column."""
     if isinstance(table, pd.DataFrame):
         return "results"
-    return Path(re.sub(r"\.(gz|bz2|xz|zst)$", "", Path(table).name)).stem
+    return stem_of(table)
 
 
 class Truth(NamedTuple):

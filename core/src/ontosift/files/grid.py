@@ -1,7 +1,7 @@
 """A table's body by columns, read once and kept compactly until a column is asked for."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, compress, islice, zip_longest
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 from ontosift.base import limits
 from ontosift.base.arrays import Floats
 from ontosift.base.errors import DataError
-from ontosift.files.columns import MISSING, label, to_number
+from ontosift.files.columns import MISSING, is_numeric, label, plain, to_number
 from ontosift.files.opening import paused_collector
 from ontosift.files.tables import (
     PADDING,
@@ -102,6 +102,16 @@ class Grid:
 
     def column(self, wanted: str, option: str) -> int:
         return column_number(self._table, self.titles, wanted, option)
+
+    def columns_but(self, taken: Collection[int] = (), among: int = 200) -> list[int]:
+        """Only the first columns are searched for a role; a wider table is a matrix."""
+        return [column for column in range(min(self.width, among)) if column not in taken]
+
+    def numeric_but(self, taken: Collection[int], among: int = 50) -> list[int]:
+        return [c for c in self.columns_but(taken, among) if is_numeric(self.sample(c))]
+
+    def plain_title(self, column: int) -> str:
+        return plain(cell_at(self.titles, column))
 
     def sample(self, column: int) -> list[str]:
         """The column's filled cells in the head."""

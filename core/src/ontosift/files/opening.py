@@ -6,12 +6,13 @@ import io
 import lzma
 import math
 import os
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any, TypeGuard, cast
 
 from ontosift.base import limits
 from ontosift.base.errors import DataError
@@ -123,6 +124,15 @@ def check_exists(path: StrPath) -> None:
         Path(path).stat()
     except OSError as error:
         raise DataError(f"{path}: cannot read it: {error.strerror}") from error
+
+
+def is_path(value: object) -> TypeGuard[StrPath]:
+    return isinstance(value, str | os.PathLike)
+
+
+def stem_of(path: StrPath) -> str:
+    """`day1.csv.gz` is `day1`."""
+    return Path(re.sub(r"\.(gz|bz2|xz|zst)$", "", Path(path).name)).stem
 
 
 def as_paths(given: StrPath | Iterable[StrPath]) -> list[StrPath]:

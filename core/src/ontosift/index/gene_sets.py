@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from pathlib import Path
 
 import numpy as np
 
 from ontosift.base.errors import UsageError
-from ontosift.files.opening import StrPath, describe_file
+from ontosift.files.opening import StrPath, describe_file, stem_of
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.model import Index, with_new_genes, without_repeats
 from ontosift.index.ontology import Term, assemble_ontology, joined
@@ -36,8 +35,7 @@ def namespaces_for(collections: Sequence[Collection], taken: Sequence[str]) -> l
         return [ONLY_COLLECTION]
     names: list[str] = []
     for each in collections:
-        stem = Path(re.sub(r"\.(gz|bz2|xz|zst)$", "", Path(each.path).name)).stem
-        name = re.sub(r"[^\w.+-]+", "_", stem)
+        name = re.sub(r"[^\w.+-]+", "_", stem_of(each.path))
         if name.lower() in map(str.lower, [*taken, *names]):
             raise UsageError(
                 f"{each.path}: a collection is named after its file, and there is already one "

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ontosift.base.arrays import Floats
 from ontosift.base.errors import DataError, UsageError
 from ontosift.base.naming import named
-from ontosift.files.columns import is_numeric, titled, to_number
+from ontosift.files.columns import titled, to_number
 from ontosift.files.grid import Grid
 from ontosift.files.tables import listed
 from ontosift.studies.headers import GALAXY_TITLES, is_galaxy_deseq2
@@ -120,9 +120,7 @@ class Roles:
         if leads := list(self.by_key("score").values()):
             return self._with_others(leads, self.by_key("lfc"))
         grid = self.grid
-        columns = (column for column in range(min(grid.width, 50)) if column not in aside)
-        found = [column for column in columns if is_numeric(grid.sample(column))]
-        if len(found) != 1:
+        if len(found := grid.numeric_but(aside)) != 1:
             names = listed(map(grid.label, found))
             cause = f"{names} could each be the score" if found else "no column holds scores"
             raise DataError(

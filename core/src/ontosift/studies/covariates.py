@@ -1,6 +1,5 @@
 """What may bias the choice of genes, such as their length: a table of numbers, or a GTF."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from ontosift.base.arrays import Floats, Ints
 from ontosift.base.errors import DataError, UsageError
 from ontosift.base.naming import named
 from ontosift.files import columns
+from ontosift.files.opening import is_path
 from ontosift.files.tables import Table, cell_at, choose_sheets, frame_table, listed, open_tables
 from ontosift.index.matching import GeneMatcher
 from ontosift.scoring.hookspec import Method
@@ -75,7 +75,7 @@ def choose_covariates(
 
 def read_covariates(given: Any, matcher: GeneMatcher) -> Covariates:
     """From a path, a DataFrame, a Series, or a mapping of genes to numbers."""
-    if isinstance(given, str | os.PathLike):
+    if is_path(given):
         with open_tables(given) as sheets:
             table, *others = choose_sheets(sheets, given, None, has_numbers).values()
             if others:

@@ -7,7 +7,6 @@ from ontosift.base.errors import DataError
 from ontosift.base.naming import named
 from ontosift.files.columns import GENE_TITLES, is_numeric, plain, titled
 from ontosift.files.grid import Grid
-from ontosift.files.tables import cell_at
 from ontosift.index.matching import GeneMatcher, How
 
 _SAMPLE = 2000
@@ -21,13 +20,13 @@ def id_columns(
     """The columns whose first cells look like ids, in the order of preference."""
     titles = [*filter(None, [plain(preferred)]), *GENE_TITLES]
     found = [column for column in titled(grid.titles, titles) if column not in taken]
-    rest = [c for c in range(min(grid.width, 2000)) if c not in found and c not in taken]
+    rest = grid.columns_but({*found, *taken}, among=2000)
     samples = {column: cells for column in rest if (cells := grid.sample(column))}
     only_numbers = of_list and not found and all(map(_is_whole, samples.values()))
     for column, cells in samples.items():
         if _is_whole(cells):
             # Elsewhere, whole numbers are counts or places.
-            says_so = re.search("entrez|geneid", plain(cell_at(grid.titles, column)))
+            says_so = re.search("entrez|geneid", grid.plain_title(column))
             is_ids = bool(
                 column == 0 or says_so or (only_numbers and 2 * len(set(cells)) > len(cells))
             )
@@ -81,7 +80,7 @@ class GeneColumns:
         self._samples: dict[int, list[int | None]] = {}
 
     def _says_nothing(self, column: int) -> bool:
-        return bool(re.fullmatch(_SAYS_NOTHING, plain(cell_at(self._grid.titles, column))))
+        return bool(re.fullmatch(_SAYS_NOTHING, self._grid.plain_title(column)))
 
     def _numbers_rows(self, column: int, has_other: bool) -> bool:
         if column == self.named or not _is_whole(self._grid.sample(column)):

@@ -11,9 +11,8 @@ from ontosift.base import limits
 from ontosift.base.arrays import Floats
 from ontosift.base.errors import DataError, NoGenesError
 from ontosift.base.naming import named
-from ontosift.files.columns import is_numeric, plain
 from ontosift.files.grid import Grid
-from ontosift.files.tables import Table, cell_at
+from ontosift.files.tables import Table
 from ontosift.index.matching import GeneMatcher
 from ontosift.studies import stacking
 from ontosift.studies.gene_columns import GeneColumns, id_columns
@@ -91,14 +90,13 @@ def lists_in_rows(
     usable = np.fromiter(map(bool, cells), bool)
     if (choice := _choice_column(grid, {*taken, *clusters})) is not None:
         usable, told = usable & choice[1], f"{told}, chosen by {grid.label(choice[0])!r}"
-    if not told and any(is_numeric(grid.sample(c)) for c in set(range(grid.width)[:50]) - taken):
+    if not told and grid.numeric_but(taken):
         told = f"; all are in the study, as only {named('scores')} ranks genes by their numbers"
     ids = {
         cluster: _ids([cells[row] for row in rows.tolist()])
         for cluster, rows in stacking.rows_by_cluster(grid, clusters, usable).items()
     }
-    titles = [plain(cell_at(grid.titles, each)) for each in clusters]
-    are_modules = any(re.fullmatch(stacking.MODULE_TITLES, title) for title in titles)
+    are_modules = any(re.fullmatch(stacking.MODULE_TITLES, grid.plain_title(c)) for c in clusters)
     return Lists(ids, _column_note(grid, genes, column, told), are_modules)
 
 
@@ -175,13 +173,9 @@ def _is_wrapped(table: Table, grid: Grid, matcher: GeneMatcher) -> bool:
 
 def _choice_column(grid: Grid, taken: set[int]) -> tuple[int, np.ndarray] | None:
     """A column that says of each gene whether it is of interest, as goseq's input does."""
-    for column in range(min(grid.width, 200)):
-        title = plain(cell_at(grid.titles, column))
-        if (
-            column in taken
-            or not re.fullmatch(_CHOICE_TITLES, title)
-            or (not title and grid.width > 3)
-        ):
+    for column in grid.columns_but(taken):
+        title = grid.plain_title(column)
+        if not re.fullmatch(_CHOICE_TITLES, title) or (not title and grid.width > 3):
             continue
         chosen = flags(grid.cells(column))
         if chosen is not None and not chosen.all() and grid.sample(column):
@@ -202,9 +196,7 @@ def _check_selected(grid: Grid, taken: set[int]) -> None:
     clusters = set(stacking.titled_clusters(grid, None, of_list=True))
     choice = _choice_column(grid, taken | clusters)
     rows = choice[1] if choice else np.ones(len(grid), bool)
-    numeric = [
-        c for c in range(min(grid.width, 50)) if c not in taken and is_numeric(grid.sample(c))
-    ]
+    numeric = grid.numeric_but(taken)
     if p_values := _p_values(grid, numeric):
         # Of contrasts side by side, a gene needs to be significant in one.
         least = np.fmin.reduce([each[rows] for each in p_values.values()])

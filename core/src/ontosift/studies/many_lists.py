@@ -59,7 +59,7 @@ def stream_lists(
             tables = {"": text_table(_within_limit(chain(opening, lines), path), path)}
         tables = choose_sheets(tables, path, inputs.sheet, looks_like_ids)
         several = len(tables) > 1
-        if not several and (saved := _saved_gmt(*tables.values(), matcher=matcher)):
+        if not several and (saved := _saved_gmt(next(iter(tables.values())), matcher)):
             yield from _gmt_lists(saved, path, replace(inputs, sheet=None), matcher, notes)
             return
         read = {
@@ -206,7 +206,7 @@ def _grouped(grid: Grid, inputs: StudyInputs, matcher: GeneMatcher, *, may_be_on
     lists = lists_in_rows(grid, genes, column, inputs)
     if list(lists.ids) != [""] or may_be_one or inputs.cluster_column == stacking.NO_CLUSTERS:
         return lists
-    others = [c for c in range(min(grid.width, 200)) if c != column and c not in genes.numbering]
+    others = grid.columns_but({column, *genes.numbering})
     marks = {grid.label(c): flags(grid.cells(c)) for c in others}
     if len(others) > 1 and all(each is not None for each in marks.values()):
         cells = grid.cells(column)

@@ -9,7 +9,7 @@ import numpy as np
 from ontosift.base.arrays import Floats
 from ontosift.base.errors import DataError
 from ontosift.base.naming import named
-from ontosift.files.columns import is_numeric, plain, titled
+from ontosift.files.columns import plain, titled
 from ontosift.files.grid import Grid
 from ontosift.files.tables import cell_at, listed
 from ontosift.index.matching import GeneMatcher
@@ -148,7 +148,7 @@ def _lead_and_p(
         known = [each for each in (raw, contrast.others.get("padj")) if each and each.words]
         found = [grid.numbers(each.column) for each in known if "log" not in each.words]
         return grid.numbers(lead.column, strict=True), next(iter(found), None)
-    words = lead.words or plain(cell_at(grid.titles, lead.column))
+    words = lead.words or grid.plain_title(lead.column)
     padj = scales.p_values(grid, lead.column, words, "padj_column")
     if raw is None or raw.column == lead.column:
         return padj, padj
@@ -202,9 +202,9 @@ def _fold_changes(
 def _ways(grid: Grid, contrast: Contrast) -> tuple[int, Floats] | None:
     """The only column that says up or down in words, as 1 and -1."""
     found = []
-    for column in range(min(grid.width, 200)):
+    for column in grid.columns_but():
         first = grid.sample(column)
-        is_own = not contrast.name or contrast.lead.key in plain(cell_at(grid.titles, column))
+        is_own = not contrast.name or contrast.lead.key in grid.plain_title(column)
         if first and is_own and scales.verdicts(first) is not None:
             said = scales.verdicts(grid.cells(column))
             if said is not None and (np.abs(said) == 1).any():
@@ -235,9 +235,7 @@ def _effect(
 def _check_no_effect_is_left(grid: Grid, taken: set[int], p: Floats) -> None:
     """Up and down are not pooled just because the title of the fold changes is unknown."""
     found = []
-    for column in range(min(grid.width, 200)):
-        if column in taken or not is_numeric(grid.sample(column)):
-            continue
+    for column in grid.numeric_but(taken, among=200):
         values = grid.numbers(column)
         is_signed = (values < 0).any()
         changes = values if is_signed else scales.as_log2(values, "ratio")
@@ -245,7 +243,7 @@ def _check_no_effect_is_left(grid: Grid, taken: set[int], p: Floats) -> None:
         if min(side.sum() for side in sides) <= 0.1 * np.isfinite(values).sum():
             continue
         # Levels of expression may also lie on both sides, but their size says nothing of p.
-        is_level = re.fullmatch(_LEVELS, plain(cell_at(grid.titles, column)))
+        is_level = re.fullmatch(_LEVELS, grid.plain_title(column))
         could_be = not is_level and (is_signed or scales.is_around_one(values[p > 0.5]))
         if could_be or all(
             len(set(p[side])) >= 10 and scales.agreement(-np.abs(changes[side]), p[side]) > 0.7

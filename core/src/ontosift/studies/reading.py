@@ -10,6 +10,7 @@ from ontosift.base import limits
 from ontosift.base.errors import DataError, NoGenesError, UsageError
 from ontosift.base.naming import named
 from ontosift.files.grid import Grid
+from ontosift.files.opening import is_path
 from ontosift.files.tables import Table, cell_text, frame_table, listed, value_table
 from ontosift.index.matching import GeneMatcher
 from ontosift.scoring.settings import Statistic
@@ -28,7 +29,7 @@ from ontosift.studies.many_lists import stream_lists, table_lists
 from ontosift.studies.measurements import read_measurements
 from ontosift.studies.options import Genes, StudyInputs, is_collection
 from ontosift.studies.rankings import ranked_studies, within_scored
-from ontosift.studies.sources import Source, is_frame, is_path, named_sources, tables_of
+from ontosift.studies.sources import Source, is_frame, is_table, named_sources, tables_of
 from ontosift.studies.table_studies import ask_for_background, table_studies
 
 _Background = BackgroundIds | None
@@ -40,18 +41,18 @@ def read_studies(inputs: StudyInputs, matcher: GeneMatcher, statistic: Statistic
     notes: list[str] = []
     if inputs.background is not None:
         background, notes = read_background(inputs.background, matcher)
+    or_all = ALL if background is None else background
     if inputs.lists is not None:
         lists = _capped(_many_lists(inputs, matcher, notes), inputs.top_genes)
         lists = chain(list(islice(lists, 1)), lists)  # so that the notes are there
-        return Reading([ListGroup(lists, ALL if background is None else background)], notes)
+        return Reading([ListGroup(lists, or_all)], notes)
     parts: list[Reading] = []
     for source in named_sources(inputs, "table"):
         parts += _table_readings(source, inputs, background, matcher, ranked=statistic == "ks")
     for source in named_sources(inputs, "scores"):
         parts += _score_readings(source, inputs, background, matcher)
     if inputs.genes:
-        lists = _gene_lists(inputs, matcher, notes)
-        plain = Reading([ListGroup(list(lists), ALL if background is None else background)])
+        plain = Reading([ListGroup(list(_gene_lists(inputs, matcher, notes)), or_all)])
         parts = [_with_list(parts, plain)] if inputs.scores else [plain]
     return _joined(parts, notes)
 
@@ -60,7 +61,7 @@ def read_background(given: Genes, matcher: GeneMatcher) -> tuple[BackgroundIds, 
     """The measured genes, and notes on how they were read."""
     if isinstance(given, str) and given == ALL:
         return ALL, []
-    if not is_path(given) and not is_frame(given):
+    if not is_table(given):
         return _as_ids(given, "background", matcher), []
     with tables_of(Source("", given), None, looks_like_ids, limits.LIST_SIZE) as tables:
         if len(tables) == 1:
@@ -77,7 +78,7 @@ def _table_readings(
     *,
     ranked: bool,
 ) -> list[Reading]:
-    if not is_path(source.value) and not is_frame(source.value):
+    if not is_table(source.value):
         raise UsageError(
             f"{named('table')} takes paths or pandas DataFrames, not {type(source.value).__name__}"
         )
@@ -112,7 +113,7 @@ def _module_reading(
 def _score_readings(
     source: Source, inputs: StudyInputs, background: _Background, matcher: GeneMatcher
 ) -> list[Reading]:
-    if is_path(source.value) or is_frame(source.value):
+    if is_table(source.value):
         limit = limits.TABLE_SIZE if inputs.table else limits.LIST_SIZE
         with tables_of(source, inputs.sheet, headers.has_numbers, limit) as tables:
             grids = {name: headers.number_grid(table) for name, table in tables.items()}
@@ -145,7 +146,7 @@ def _refuse_for_objects(inputs: StudyInputs, *options: str) -> None:
 def _gene_lists(inputs: StudyInputs, matcher: GeneMatcher, notes: list[str]) -> Iterator[GeneList]:
     sources, lists = named_sources(inputs, "genes"), []
     for source in sources:
-        if not is_path(source.value) and not is_frame(source.value):
+        if not is_table(source.value):
             _refuse_for_objects(inputs, "sheet", "gene_column", "cluster_column")
             lists.append(GeneList(source.name, _as_ids(source.value, "genes", matcher)))
             continue

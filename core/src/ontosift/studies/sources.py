@@ -1,14 +1,13 @@
 """The inputs of one option, each under the name of its study: files, sheets or Python objects."""
 
 import os
-import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from ontosift.base.errors import DataError, UsageError
 from ontosift.base.naming import named
+from ontosift.files.opening import is_path, stem_of
 from ontosift.files.tables import Table, choose_sheets, frame_table, open_tables
 from ontosift.studies.gene_lists import joined_name
 from ontosift.studies.options import StudyInputs, is_collection
@@ -49,8 +48,9 @@ def _is_file(value: object) -> bool:
     return isinstance(value, os.PathLike) or (isinstance(value, str) and os.path.exists(value))  # noqa: PTH110
 
 
-def is_path(value: object) -> bool:
-    return isinstance(value, str | os.PathLike)
+def is_table(value: object) -> bool:
+    """A file or a DataFrame, and not the genes or scores themselves."""
+    return is_path(value) or is_frame(value)
 
 
 def is_frame(value: object) -> bool:
@@ -58,7 +58,7 @@ def is_frame(value: object) -> bool:
 
 
 def _stem(value: Any) -> str:
-    return Path(re.sub(r"\.(gz|bz2|xz|zst)$", "", Path(value).name)).stem if is_path(value) else ""
+    return stem_of(value) if is_path(value) else ""
 
 
 @contextmanager
@@ -68,11 +68,8 @@ def tables_of(
     """A file's or DataFrame's table by its study's name; of a workbook, each sheet that `fits`."""
     if is_frame(source.value):
         label = "the table" if source.name == "study" else f"the table {source.name!r}"
-        yield {
-            source.name: choose_sheets({"": frame_table(source.value, label)}, label, sheet, fits)[
-                ""
-            ]
-        }
+        [table] = choose_sheets({"": frame_table(source.value, label)}, label, sheet, fits).values()
+        yield {source.name: table}
         return
     with open_tables(source.value, size_limit) as every:
         tables = choose_sheets(every, source.value, sheet, fits)

@@ -13,7 +13,6 @@ from ontosift.base.errors import DataError
 from ontosift.base.naming import named
 from ontosift.files.columns import is_numeric, plain, titled
 from ontosift.files.grid import Grid
-from ontosift.files.tables import cell_at
 from ontosift.index.matching import GeneMatcher
 from ontosift.studies.gene_lists import joined_name
 from ontosift.studies.scales import verdicts
@@ -73,8 +72,8 @@ def cluster_columns(
         is_cluster = measurements is not None and set(found) & set(titled(grid.titles, _SURE[:1]))
         if not is_cluster and len(set(_keys(grid, found))) <= 1:
             found = []
-    others = [c for c in range(min(grid.width, 200)) if c not in taken and c not in found]
-    likely = [c for c in others if re.search(_LIKELY, plain(cell_at(grid.titles, c)))]
+    others = grid.columns_but({*taken, *found})
+    likely = [c for c in others if re.search(_LIKELY, grid.plain_title(c))]
     if selected and not found:
         exact = titled(grid.titles, [f"(cell)?({_LIKELY})(point|id|name)?"])
         few = (c for c in exact if c in others and _has_levels(grid, c))
@@ -116,7 +115,7 @@ def _is_remark(grid: Grid, column: int) -> bool:
     """Does it seem to describe the gene, or to judge its change, as up and down do?"""
     levels = list(set(grid.cells(column)))
     is_verdict = max(map(len, levels)) > 1 and verdicts(levels) is not None
-    return is_verdict or bool(re.search(_OF_A_GENE, plain(cell_at(grid.titles, column))))
+    return is_verdict or bool(re.search(_OF_A_GENE, grid.plain_title(column)))
 
 
 def _tells_apart(

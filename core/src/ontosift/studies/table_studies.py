@@ -52,18 +52,18 @@ def table_studies(
         check_whole(table, tested, ranked=ranked)
     chosen = _significant(table, tested, inputs)
     p = table.lead if table.p is None else table.p
-    strength = -np.log10(np.maximum(p, np.finfo(np.float64).smallest_subnormal))
+    strength = unsigned = -np.log10(np.maximum(p, np.finfo(np.float64).smallest_subnormal))
     sides: dict[Direction, Mask] = {}
     both_ways = 0
     if effect is not None:
-        strength *= np.sign(np.nan_to_num(effect))
+        strength = unsigned * np.sign(np.nan_to_num(effect))
         for rows in table.rows_of.values():
             losers, count = _weaker_sides(table, rows[chosen[rows]], strength, matcher, inputs)
             chosen[losers], strength[losers], both_ways = False, 0.0, both_ways + count
         # Markers are often only those that go up.
         sides = {way: side for way, sign in SIGNS.items() if (side := sign * effect > 0).any()}
     if not sides:
-        sides, strength = {"": tested}, -np.log10(np.maximum(p, 5e-324))
+        sides, strength = {"": tested}, unsigned
 
     own = {cluster: list(dict.fromkeys(ids[rows])) for cluster, rows in table.rows_of.items()}
     everyone = list(dict.fromkeys(ids[tested])) if len(own) > 1 else next(iter(own.values()))
