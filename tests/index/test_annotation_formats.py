@@ -29,6 +29,8 @@ TERM_TABLES = {
     "UniProt": f"Entry\tGene Ontology (GO)\na\tone [{ONE}]; two [{TWO}]\nb\ttwo [{TWO}]\n",
     "TERM2GENE": f"term\tgene\n{ONE}\ta\n{TWO}\ta\n{TWO}\tb\n",
     "write.csv": f'"","gene","go"\n"1","a","{ONE}"\n"2","a","{TWO}"\n"3","b","{TWO}"\n',
+    "gaps in row names": f'"","go_id","gene"\n"2","{ONE}","a"\n"9","{TWO}","a"\n"7","{TWO}","b"\n',
+    "write.table, filtered": f"V1\tV2\n2\ta\t{ONE}\n9\ta\t{TWO}\n70\tb\t{TWO}\n",
     "QuickGO": "GENE PRODUCT DB\tSYMBOL\tQUALIFIER\tGO TERM\tWITH/FROM\n"
     f"U\ta\t\t{ONE}\t{THREE}\nU\ta\t\t{TWO}\nU\tb\t\t{TWO}\nU\tb\tNOT|enables\t{ONE}\n",
     "a qualifying term": f"gene\tgo_id\tfrequency\na\t{ONE}\t{THREE}\na\t{TWO}\t-\nb\t{TWO}\t-\n",
@@ -51,6 +53,11 @@ def test_any_table_of_genes_and_terms(layout):
     index = prepared(TERM_TABLES[layout])
     assert pairs(index) == EXPECTED
     assert set(index.genes) <= set("abc")
+
+
+def test_row_names_may_be_entrez_ids():
+    index = prepared(f'"","GO","length"\n"7157","{ONE}",9\n"672","{TWO}",8\n')
+    assert pairs(index) == {("7157", ONE), ("672", TWO)}
 
 
 def test_a_workbook_of_annotations():

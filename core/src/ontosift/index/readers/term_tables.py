@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from ontosift.base.errors import DataError
 from ontosift.base.naming import named
-from ontosift.files.columns import GENE_TITLES, counts_rows, sample, titled
+from ontosift.files.columns import GENE_TITLES, counts_rows, is_numeric, sample, titled
 from ontosift.files.tables import Table, cell_at, column_number, listed
 from ontosift.index.annotations import Annotation, Annotations
 
@@ -137,9 +137,15 @@ def _citing_columns(table: Table, titles: list[str], start: int, finder: TermFin
     return citing
 
 
+def _numbers_rows(titles: Sequence[str], names: Sequence[str]) -> bool:
+    """Filtering leaves gaps in row numbers; beside a column for the genes they are no ids."""
+    has_genes = len(titles) > 2 and bool(titled(titles, [*GENE_TITLES[:3], "v[12]"]))
+    return counts_rows(names) or (has_genes and is_numeric(names))
+
+
 def _gene_column(table: Table, titles: Sequence[str], start: int, finder: TermFinder) -> int:
     """The first, unless that holds row numbers, the terms, or less than one titled as genes."""
-    column = int(bool(titles) and not titles[0] and counts_rows(sample(table, start, 0)))
+    column = int(bool(titles) and not titles[0] and _numbers_rows(titles, sample(table, start, 0)))
     cells = sample(table, start, column)
     holds_terms = 2 * sum(not finder.before_first(cell) for cell in cells) > len(cells)
     others = sorted(c for c in titled(titles, GENE_TITLES[:3]) if c >= column)
