@@ -25,7 +25,7 @@ def main(most_bytes: int, most_seconds: int, most_cells: int) -> int:
     try:
         workbook, sheets = CalamineWorkbook.from_filelike(data), []
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+            sheet = workbook.get_sheet_by_name(name)
             row, column = sheet.end or (0, 0)
             if (most_cells := most_cells - (row + 1) * (column + 1)) < 0:
                 return 1
