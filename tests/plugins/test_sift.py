@@ -9,7 +9,7 @@ from benchmarks.false_alarms import most_allowed
 from ontosift import Study, build_universe
 from ontosift.scoring.attaching import account_for
 from ontosift.testing import toy_index
-from ontosift_methods.bias import EFFECTS, Response, _basis
+from ontosift_methods.bias import EFFECTS, Response, _basis, design_of
 from ontosift_methods.sift.evidence import Model
 from ontosift_methods.sift.scorer import _depths
 from ontosift_methods.sift.search import find
@@ -41,7 +41,7 @@ def test_the_kernels_equal_a_plain_version(seed):
         values = np.round(0.8 * values + 0.2 * rng.random(len(values)), 2)
     covariates = [rng.random(len(values)) + values / 4] if seed % 3 == 0 else []
     earlier = [int(rng.integers(universe.term_count))] if seed % 5 == 0 else []
-    model = Model(universe, values, covariates)
+    model = Model(universe, values, design_of(covariates) if covariates else None)
     plain = PlainSift(universe, values, EFFECTS[model.levels])
     np.testing.assert_allclose(model.evidence, plain.alone, atol=1e-8)
     for threshold, broad in (2.0, False), (0.8 * model.evidence.max(), False), (6.0, True):
@@ -63,7 +63,7 @@ def test_for_a_list_the_fit_of_covariates_is_logistic_regression(seed):
         return (np.logaddexp(0, odds) - mask * odds).sum() + 0.05 * weights @ weights
 
     expected = design @ minimize(loss, np.zeros(design.shape[1])).x
-    np.testing.assert_allclose(Response(mask * 1.0).fit([length]), expected, atol=0.02)
+    np.testing.assert_allclose(Response(mask * 1.0).fit(design_of([length])), expected, atol=0.02)
 
 
 @pytest.mark.parametrize("seed", range(6))

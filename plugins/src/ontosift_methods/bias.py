@@ -32,9 +32,8 @@ class Response:
         self.mean: Floats = odds @ distinct / total
         self._variance: Floats = odds @ distinct**2 / total - self.mean**2
 
-    def fit(self, covariates: Iterable[Floats]) -> Floats:
-        """Each gene's effect, as a sum of piecewise linear functions of the covariates' ranks."""
-        design = np.vstack([_basis(covariate) for covariate in covariates])
+    def fit(self, design: Floats) -> Floats:
+        """Each gene's effect, as a weighted sum of the rows of `design_of`."""
         weights = np.zeros(len(design))
         for _ in range(_MOST_ROUNDS):
             effects = weights @ design
@@ -60,6 +59,11 @@ def rank_shares(values: Floats) -> Floats:
     _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
     shares: Floats = (counts.cumsum() - (counts + 1) / 2) / len(values)
     return shares.take(places)
+
+
+def design_of(covariates: Iterable[Floats]) -> Floats:
+    """Rows whose weighted sums are the piecewise linear functions of the covariates' ranks."""
+    return np.vstack([_basis(covariate) for covariate in covariates])
 
 
 def _basis(covariate: Floats) -> Floats:

@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from ontosift import Scores, Study, Universe
 from ontosift_methods.arrays import Floats
-from ontosift_methods.bias import EFFECTS, Response
+from ontosift_methods.bias import EFFECTS, Response, design_of
 from ontosift_methods.goseq.wallenius import wallenius_each
 
 
@@ -15,7 +15,8 @@ class GoseqScorer:
 
     def score(self, study: Study, rng: Generator) -> Scores:
         response = Response(study.mask.astype(np.float64))
-        chances = np.interp(response.fit(study.covariates.values()), EFFECTS, response.mean)
+        effects = response.fit(design_of(study.covariates.values()))
+        chances = np.interp(effects, EFFECTS, response.mean)
         return self.score_with(study, chances)
 
     def score_with(self, study: Study, chances: Floats) -> Scores:

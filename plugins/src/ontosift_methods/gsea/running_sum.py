@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontosift import Rows, kernel
+from ontosift import Rows, kernel, lean_kernel
 from ontosift_methods.arrays import Floats, Ints
 
 
@@ -18,7 +18,7 @@ class Ranked(NamedTuple):
     tie_end: Ints
 
 
-@kernel
+@lean_kernel
 def extremes(members: Ints, ranked: Ranked) -> tuple[float, float, int, int]:
     """The sum's peak and the depth of its trough, and how many members come before each."""
     total = 0.0

@@ -1,7 +1,5 @@
 """The evidence that terms have an effect, beyond the effects that their genes already have."""
 
-from collections.abc import Collection
-
 import numpy as np
 
 from ontosift import Rows, Universe, lean_kernel
@@ -16,7 +14,7 @@ _TOP_LEVEL = len(EFFECTS) - 1 - int(RISES[-1])
 class Model:
     """One view of a study: a value from 0 to 1 for each gene, and its level without any term."""
 
-    def __init__(self, universe: Universe, values: Floats, covariates: Collection[Floats]) -> None:
+    def __init__(self, universe: Universe, values: Floats, design: Floats | None) -> None:
         self.universe, self.values = universe, values
         response = Response(values)
         self.levels = np.full(len(values), -LOWEST, np.int32)
@@ -25,8 +23,8 @@ class Model:
         self.costs: Floats = response.log_total[starts + RISES] - response.log_total[starts]
         self.sums = universe.sum_by_term(values, (values > 0).nonzero()[0].astype(np.int32))
         self.means = self.sums / universe.term_sizes
-        if covariates:
-            self.levels = np.minimum(levels_of(response.fit(covariates)), _TOP_LEVEL)
+        if design is not None:
+            self.levels = np.minimum(levels_of(response.fit(design)), _TOP_LEVEL)
             self.gains = self.gains_of(
                 universe.term_genes, np.arange(universe.term_count, dtype=np.int32)
             )

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from ontosift import Rows, Scores, Study
 from ontosift_methods.arrays import Floats, Mask
-from ontosift_methods.bias import rank_shares
+from ontosift_methods.bias import design_of, rank_shares
 from ontosift_methods.sift.evidence import Model
 from ontosift_methods.sift.search import find
 
@@ -21,7 +21,8 @@ class SiftScorer:
         if study.signed is not None:
             depth = _depths(study.signed, study.mask)
             views = _views_of_ranking(study, depth)
-        models = [Model(study.universe, values, study.covariates.values()) for values in views]
+        design = design_of(study.covariates.values()) if study.covariates else None
+        models = [Model(study.universe, values, design) for values in views]
         findings: list[int] = []
         evidence = np.max([model.evidence for model in models], axis=0)
         # Genes move together, so a table's ranking has structure even where nothing has changed.

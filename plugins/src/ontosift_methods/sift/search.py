@@ -61,7 +61,8 @@ class _Search:
         eligible = self._free & (self._evidence >= least_alone) & (left > 0)
         if eligible.any():
             universe, usual = model.universe, model.values.mean()
-            covered = np.unique(universe.term_genes.take(np.array(findings)).items)
+            genes = universe.term_genes.take(np.array(findings)).items
+            covered = np.bincount(genes).nonzero()[0].astype(np.int32)
             held = universe.sum_by_term(model.values - usual, covered).take(self._terms)
             eligible &= held < (self._sums - usual * universe.term_sizes.take(self._terms)) / 2
         return self._best(eligible, left)
