@@ -47,6 +47,7 @@ class OutputMaker:
     keep: float
     with_rows: bool
     with_mappings: bool
+    in_workers: bool
     table: IO[bytes] | None  # without workers, rows need no detour through memory
     formatter: RowFormatter = field(default_factory=RowFormatter)
 
@@ -57,9 +58,7 @@ class OutputMaker:
             if self.with_rows:
                 (self.table or rows).writelines(map(self.formatter.format, parts))
             if number < self.keep:
-                # A worker sends back only the texts of these rows.
-                (own := Collector(self.columns)).add(parts)
-                output.kept.append(own.results())
+                output.kept += self._compact(parts) if self.in_workers else parts
             if self.with_mappings:
                 index = outcome.background.index
                 mappings.write(format_mapping(outcome.name, outcome.genes, index))
@@ -67,6 +66,11 @@ class OutputMaker:
             output.studies.append((study, list(_warnings(outcome))))
         output.rows, output.mappings = rows.getvalue(), mappings.getvalue()
         return output
+
+    def _compact(self, parts: list[Results]) -> list[Results]:
+        """A worker sends back only the texts of these rows."""
+        (collector := Collector(self.columns)).add(parts)
+        return [collector.results()]
 
 
 def _warnings(outcome: Outcome) -> Iterator[str]:

@@ -72,8 +72,14 @@ class Enrichment:
         record, totals = self._new_record(request, reading), Totals(self.index)
         writer = RecordWriter(streams.record, record, keep_studies=keep == np.inf)
         columns, threads = request.columns, request.run.threads
-        direct = streams.table if threads == 1 else None
-        maker = OutputMaker(columns, keep, bool(streams.table), bool(streams.mapping), direct)
+        maker = OutputMaker(
+            columns,
+            keep,
+            with_rows=bool(streams.table),
+            with_mappings=bool(streams.mapping),
+            in_workers=threads > 1,
+            table=None if threads > 1 else streams.table,
+        )
         _write(streams.table, format_header(columns))
         _write(streams.mapping, MAPPING_HEADER)
         kept = Collector(columns)

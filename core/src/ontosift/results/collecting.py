@@ -40,8 +40,10 @@ class _GrowingColumn:
 
     def add(self, part: Results) -> None:
         column: Any = part.columns[self._name]
-        if self._type is ColumnType.TEXT:
-            cells = self._numbering.codes(part.values(self._name))
+        if isinstance(column, str):
+            cells = np.full(part.row_count, self._numbering[column])
+        elif self._type is ColumnType.TEXT:
+            cells = self._numbering.codes(column.tolist())
         elif self._type is ColumnType.LIST:
             cells = self._numbering.codes(column.texts.values).take(column.codes.items)
             self._sizes.frombytes(column.codes.sizes().tobytes())

@@ -41,6 +41,9 @@ class TextColumn(NamedTuple):
         numbering = Numbering()
         return cls(numbering.codes(cells), Texts(list(numbering)))
 
+    def take(self, rows: Ints) -> TextColumn:
+        return TextColumn(self.codes.take(rows), self.texts)
+
     def tolist(self) -> list[str]:
         return self.texts.take(self.codes)
 
@@ -58,9 +61,18 @@ class ListColumn(NamedTuple):
         start = np.cumsum(list(map(len, rows)), dtype=np.int64)
         return cls(Rows(start, np.concatenate(rows)), Texts(list(numbering)))
 
-    def tolist(self) -> list[list[str]]:
-        texts = self.texts.take(self.codes.items)
-        return [texts[start:end] for start, end in pairwise(self.codes.start.tolist())]
+    def take(self, rows: Ints) -> ListColumn:
+        return ListColumn(self.codes.take(rows), self.texts)
+
+    def tolist(self) -> list[tuple[str, ...]]:
+        return list(self._lists())
+
+    def joined(self) -> list[str]:
+        return list(map(GENE_SEPARATOR.join, self._lists()))
+
+    def _lists(self) -> Iterator[tuple[str, ...]]:
+        texts = tuple(self.texts.take(self.codes.items))
+        return (texts[start:end] for start, end in pairwise(self.codes.start.tolist()))
 
 
 # A plain text or number stands for that value in every row. A missing number is NaN.
@@ -78,14 +90,21 @@ class Results:
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, record: RunRecord | None = None) -> Results:
         """From a DataFrame whose columns have their types, as `to_frame` and the reader give."""
+        # Many terms have the same genes, and genes are often their symbols: each is split once.
+        distinct = Numbering()
+        lists = {
+            name: distinct.codes(frame[name].fillna("").tolist())
+            for name in frame.columns
+            if type_of(name) is ColumnType.LIST
+        }
+        split = ListColumn.of(cell.split(GENE_SEPARATOR) if cell else () for cell in distinct)
         columns: dict[str, Column] = {}
         for name in frame.columns:
             cells = frame[name]
-            if type_of(name) is ColumnType.TEXT:
+            if name in lists:
+                columns[name] = split.take(lists[name])
+            elif type_of(name) is ColumnType.TEXT:
                 columns[name] = TextColumn.of(cells.fillna("").astype(str).tolist())
-            elif type_of(name) is ColumnType.LIST:
-                lists = (cell.split(GENE_SEPARATOR) if cell else () for cell in cells.fillna(""))
-                columns[name] = ListColumn.of(lists)
             else:
                 columns[name] = cells.to_numpy(np.float64, na_value=np.nan)
         return cls(len(frame), columns, record)
@@ -98,7 +117,7 @@ class Results:
         for name, column in self.columns.items():
             cells: Any = column.tolist() if isinstance(column, TextColumn) else column
             if isinstance(column, ListColumn):
-                cells = list(map(GENE_SEPARATOR.join, column.tolist()))
+                cells = column.joined()
             series[name] = pd.Series(cells, range(self.row_count), dtype=type_of(name).dtype)
         frame = pd.DataFrame(series, copy=False)
         if self.record:
@@ -110,9 +129,7 @@ class Results:
         chosen = np.asarray(numbers, np.int32)
         columns: dict[str, Column] = dict(self.columns)
         for name, column in self.columns.items():
-            if isinstance(column, TextColumn | ListColumn):
-                columns[name] = column._replace(codes=column.codes.take(chosen))  # type: ignore[arg-type]
-            elif isinstance(column, np.ndarray):
+            if not isinstance(column, str | float):
                 columns[name] = column.take(chosen)
         return Results(len(chosen), columns, self.record)
 
@@ -123,11 +140,9 @@ class Results:
     def values(self, name: str) -> list[Any]:
         """A column as Python values: a missing number is None, and a list is a tuple."""
         column, kind = self.columns[name], type_of(name)
-        if isinstance(column, ListColumn):
-            return list(map(tuple, column.tolist()))
         cells: list[Any]
         cells = [column] * self.row_count if isinstance(column, str | float) else column.tolist()
-        if kind is ColumnType.TEXT:
+        if kind in (ColumnType.TEXT, ColumnType.LIST):
             return cells
         return [None if cell != cell else kind.python_type(cell) for cell in cells]
 

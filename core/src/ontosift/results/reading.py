@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _CHUNK_BYTES = 8_000_000
-_DTYPE_AS_READ = {"str": "category", "bool": "category", "boolean": "category"}
+_DTYPE_AS_READ = {str: "category", bool: "category", tuple: "object"}
 LONGEST_HEADER = 10_000
 # A spreadsheet quotes the cells that hold a comma or a quote.
 _QUOTED = re.compile(r'"((?=.*[,"].*")(?:[^"]|"")*)"')
@@ -155,16 +155,19 @@ def chunks_of(stream: IO[bytes], path: StrPath, wanted: Collection[str]) -> Iter
         raise _not_results(path, missing[0])
     places = {titles.index(name): name for name in wanted or titles if name in titles}
     known = {place: type_of(name) for place, name in places.items() if name in COLUMNS}
-    dtypes = {place: _DTYPE_AS_READ.get(kind.dtype, "float64") for place, kind in known.items()}
+    dtypes = {
+        place: _DTYPE_AS_READ.get(kind.python_type, "float64") for place, kind in known.items()
+    }
     # Only a number can be missing: NA is a name. Joined tables repeat their header.
-    numbers = [place for place in places if dtypes.get(place) != "category"]
+    numbers = [place for place in places if dtypes.get(place, "float64") == "float64"]
     # With a title among its cells, pandas takes no column of names such as 007 for numbers.
     first_row = "\t".join(titles).encode() + b"\n"
     block: bytes | None = stream.read(_CHUNK_BYTES)
     while block is not None:
+        text = b"".join([first_row, block, stream.readline(limits.LINE_LENGTH)])
         try:
             chunk = pd.read_csv(  # type: ignore[call-overload]
-                io.BytesIO(b"".join([first_row, block, stream.readline(limits.LINE_LENGTH)])),
+                io.BytesIO(text),
                 sep="\t",
                 names=range(len(titles)),
                 usecols=None if len(places) == len(titles) else list(places),
@@ -181,11 +184,11 @@ def chunks_of(stream: IO[bytes], path: StrPath, wanted: Collection[str]) -> Iter
             raise _damaged(path, " ".join(str(error).split())) from error
         chunk.index += skipped  # the lines' numbers
         skipped += len(chunk)
-        yield _checked(chunk.rename(columns=places), path)
+        yield _checked(chunk.rename(columns=places), path, has_quotes=b'"' in text)
         block = stream.read(_CHUNK_BYTES) or None
 
 
-def _checked(chunk: pd.DataFrame, path: StrPath) -> pd.DataFrame:
+def _checked(chunk: pd.DataFrame, path: StrPath, has_quotes: bool) -> pd.DataFrame:
     no_row = (chunk["study"] == "study") & (chunk["method"] == "method")
     no_row |= (chunk["study"] == "") & (chunk["method"] == "")
     if no_row.any():
@@ -197,7 +200,7 @@ def _checked(chunk: pd.DataFrame, path: StrPath) -> pd.DataFrame:
                 for text in chunk[name].cat.categories
             }
             chunk[name] = chunk[name].map(flags).astype("float64")
-        elif type_of(name).dtype == "str" and any(t[:1] == '"' for t in chunk[name].cat.categories):
+        elif has_quotes and type_of(name).dtype == "str":
             chunk[name] = chunk[name].map(_unquoted).astype("category")
     # In a brief table, a row without a term stands for a method that ranked nothing.
     filled = chunk.loc[chunk["term"] != ""] if "rank" not in chunk else chunk

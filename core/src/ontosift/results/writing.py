@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ontosift.results.columns import GENE_SEPARATOR, type_of
+from ontosift.results.columns import type_of
 from ontosift.results.kernels import text
 from ontosift.results.kernels.text import Bytes, Texts, as_words, quoted, write_rows
 from ontosift.results.model import Column, ListColumn, Results, TextColumn
@@ -78,7 +78,7 @@ def _as_written(name: str, column: Column) -> _Written:
     if isinstance(column, str):
         return quoted(" ".join(column.split()))
     if isinstance(column, ListColumn) and column.texts.has_quotes:  # they go around the cell
-        return TextColumn.of(list(map(GENE_SEPARATOR.join, column.tolist())))
+        return TextColumn.of(column.joined())
     if isinstance(column, np.ndarray) and _is_flag(name):
         return TextColumn(np.fmin(column, 2), _TRUTH_VALUES)  # NaN becomes the empty text
     return column

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,7 +37,12 @@ class Texts:
         self.values, self.has_quotes = values, '"' in joined
 
     def take(self, codes: Ints) -> list[str]:
-        return list(map(self.values.__getitem__, codes.tolist()))
+        texts: list[str] = self._objects.take(codes).tolist()
+        return texts
+
+    @cached_property
+    def _objects(self) -> NDArray[np.object_]:
+        return np.array(self.values, object)
 
     def lines(self) -> str:
         """As they are written, one on each line."""
