@@ -11,10 +11,10 @@ import ontosift
 from ontosift.index.model import Index
 from ontosift.index.ontology import Term, assemble_ontology
 from ontosift.testing import toy_index
-from ontosift_methods.mgsa.chain import Chain
+from ontosift_methods.mgsa.chain import Chain, Plan
 from ontosift_methods.mgsa.model import LEAST_ODDS_RATIO, ONE_MORE_TERM
-from ontosift_methods.mgsa.moves import Plan
-from ontosift_methods.mgsa.trades import Trade, Trades
+from ontosift_methods.mgsa.moves import Moves
+from ontosift_methods.mgsa.trades import NO_TRADES, Trade, Trades
 
 
 def flat_index(sets, gene_count):
@@ -34,13 +34,12 @@ def flat_study(sets, gene_count, study_genes):
     return ontosift.Study(universe, np.isin(np.arange(gene_count), list(study_genes)))
 
 
-def exact_posterior(study):
-    """The probability of every set of terms, with p and q integrated over a fine grid."""
+def exact_posterior(study, terms=None):
+    """The probability of every set of these terms, with p and q integrated over a fine grid."""
     u = study.universe
-    member = np.zeros((u.term_count, u.gene_count), int)
-    for term in range(u.term_count):
-        member[term, u.term_genes.row(term)] = 1
-    sets = np.array(list(itertools.product([0, 1], repeat=u.term_count)))
+    terms = range(u.term_count) if terms is None else terms
+    member = np.array([np.isin(range(u.gene_count), u.term_genes.row(t)) for t in terms], int)
+    sets = np.array(list(itertools.product([0, 1], repeat=len(terms))))
     covered = sets @ member > 0
     counts = np.column_stack([covered[:, study.mask].sum(1), covered[:, ~study.mask].sum(1)])
     distinct, which = np.unique(counts, axis=0, return_inverse=True)
@@ -48,12 +47,16 @@ def exact_posterior(study):
     least_p = LEAST_ODDS_RATIO * q / (1 - q + LEAST_ODDS_RATIO * q)
     evidence = []
     for hits, misses in distinct:
-        over_p = special.beta(hits + 1, misses + 1) * stats.beta.sf(least_p, hits + 1, misses + 1)
-        over_q = q ** (study.size - hits) * (1 - q) ** (u.gene_count - study.size - misses)
-        evidence.append(over_p @ over_q)
+        over_p = stats.beta.logsf(least_p, hits + 1, misses + 1) + special.betaln(
+            hits + 1, misses + 1
+        )
+        over_q = (study.size - hits) * np.log(q) + (u.gene_count - study.size - misses) * np.log1p(
+            -q
+        )
+        evidence.append(special.logsumexp(over_p + over_q))
     sizes = sets.sum(1)
-    weight = np.array(evidence)[which] * ONE_MORE_TERM**sizes / special.comb(u.term_count, sizes)
-    return sets, weight / weight.sum()
+    prior = ONE_MORE_TERM**sizes / special.comb(u.term_count, sizes)
+    return sets, special.softmax(np.array(evidence)[which] + np.log(prior))
 
 
 def spans(*bounds):
@@ -129,14 +132,42 @@ def test_trades_keep_the_distribution():
     number = {int(term): i for i, term in enumerate(study.universe.index_terms)}
     terms = np.array([number[term] for term in range(8)])
     chances = np.array([[0.9, 0.1]] * 4 + [[0.01, 0.8], [0.7, 0.2], [0.1, 0.5], [0.3, 0.9]])
-    trades = Trades.of([Trade(terms[:5], chances[:5]), Trade(terms[4:], chances[4:])])
+    trades = Trades.of([Trade(terms[:5], chances[:5], 0.5), Trade(terms[4:], chances[4:], 1.5)])
     sample = Chain(study, 0.9, np.random.default_rng(0)).run(
-        Plan(1, trades, len(sets), True), 100_000
+        Plan(np.ones(len(sets)), Moves(1, trades, True)), 100_000
     )
     all_sets, probability = exact_posterior(study)
     exact = probability @ all_sets
     assert 0.2 < exact[number[4]] < 0.8  # both explanations matter
     np.testing.assert_allclose(sample.posterior_sum / sample.sweeps, exact, atol=0.015)
+
+
+@pytest.mark.parametrize("name", ["nested", "random 0"])
+def test_shortlists_keep_the_distribution(name):
+    study = flat_study(PROBLEMS[name][0], 70, PROBLEMS[name][1])
+    rng = np.random.default_rng(0)
+    plan = Plan(rng.uniform(0.3, 0.9, study.universe.term_count), Moves(4, NO_TRADES, True))
+    sets, probability = exact_posterior(study)
+    sample = Chain(study, 0.9, rng).run(plan, 200_000)
+    np.testing.assert_allclose(sample.posterior, probability @ sets, atol=0.025)
+
+
+def test_a_broad_term_and_its_three_parts_share_the_posterior_under_every_seed():
+    """At a low p, every greedy start takes the broad term, and no single step leads away."""
+    rivals = spans((0, 320), (320, 640), (640, 960), (0, 1125))
+    hopeless = spans(*[(i, i + 500) for i in range(6000, 8000)])
+    genes = [*range(0, 960, 10), *range(1200, 6000, 50)]
+    study = flat_study(rivals + hopeless, 9000, genes)
+    numbers = np.argsort(study.universe.index_terms)[:4]
+    sets, probability = exact_posterior(study, numbers)
+    exact = probability @ sets
+    assert 0.3 < exact[3] < 0.7
+    scorer = ontosift.make_method("mgsa").prepare(study.universe)
+    runs = [scorer.score(study, np.random.default_rng(seed)) for seed in range(10)]
+    gaps = np.array([scores.posterior[numbers] for scores in runs]) - exact
+    assert abs(gaps).max() < 0.1
+    stated = [scores.diagnostics["largest_standard_error"] for scores in runs]
+    assert np.mean(stated) > 0.75 * np.sqrt((gaps**2).mean(axis=0)).max()
 
 
 def enrich(index, genes, **options):

@@ -1,80 +1,63 @@
-"""One chain, and the samples that it gives."""
+"""One chain, which draws a shortlist and sweeps it, in turn."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from ontosift import Study
 from ontosift_methods.arrays import Floats, Ints
-from ontosift_methods.mgsa.moves import Plan, run_sweeps
-from ontosift_methods.mgsa.state import EMPTY, Problem, empty_state, with_slots
-from ontosift_methods.mgsa.weights import make_weights
+from ontosift_methods.mgsa.moves import Moves, run_sweeps
+from ontosift_methods.mgsa.samples import Sample, join_samples
+from ontosift_methods.mgsa.shortlist import Problem, draw_shortlist
+from ontosift_methods.mgsa.state import EMPTY, empty_state
 
-_SWEEPS_AT_ONCE = 512  # bounds the rounding in the kernel's single-precision sums
-
-
-class Sample(NamedTuple):
-    """What some sweeps saw: the terms' summed probabilities, and a pair for each active term."""
-
-    sweeps: int
-    posterior_sum: Floats
-    draw_sweep: Ints
-    draw_term: Ints
-
-    @property
-    def posterior(self) -> Floats:
-        return self.posterior_sum / self.sweeps
+_SWEEPS_PER_SHORTLIST = 32
 
 
-def join_samples(samples: Sequence[Sample]) -> Sample:
-    first_sweeps = np.cumsum([0] + [sample.sweeps for sample in samples], dtype=np.int32)
-    return Sample(
-        int(first_sweeps[-1]),
-        np.sum([sample.posterior_sum for sample in samples], axis=0),
-        np.concatenate(
-            [s.draw_sweep + first for s, first in zip(samples, first_sweeps, strict=False)]
-        ),
-        np.concatenate([sample.draw_term for sample in samples]),
-    )
+class Plan(NamedTuple):
+    """The draws are right only while it stays the same, whatever they are."""
+
+    chances: Floats  # of each term to be on a shortlist; 1 for those of a trade
+    moves: Moves
 
 
 class Chain:
     def __init__(self, study: Study, p: float, rng: Generator) -> None:
-        universe = study.universe
-        self._problem = Problem(
-            universe.term_genes,
-            universe.gene_terms,
-            study.mask,
-            study.size,
-            universe.gene_count - study.size,
-        )
-        self._state = empty_state(study, p)
-        self._weights = make_weights(self._state)
-        self._rng = rng
-
-    @property
-    def now(self) -> Any:
-        """The number of `active` terms, the rates `p` and `q`, and the `work` so far."""
-        return self._state.now
+        self._study, self._rng = study, rng
+        self.terms: Ints = np.empty(0, np.int32)  # the active ones
+        self.p, self.q = p, (study.size + 1) / (study.universe.gene_count + 2)
+        self.work = 0
 
     def run(self, plan: Plan, sweeps: int) -> Sample:
-        samples, growth = [], plan.growth()
+        samples: list[Sample] = []
+        # A shortlist's cost is spread over its sweeps, so that a short trial tells a long run's.
+        self.work += sweeps * (len(plan.chances) + len(self._study.mask)) // 4
+        for done in range(0, sweeps, _SWEEPS_PER_SHORTLIST):
+            problem = draw_shortlist(self._study, plan.chances, self.terms, self._rng)
+            samples += self._sweep(problem, plan.moves, min(sweeps - done, _SWEEPS_PER_SHORTLIST))
+        return join_samples(samples)
+
+    def _sweep(self, problem: Problem, moves: Moves, sweeps: int) -> Iterator[Sample]:
+        """One sample, or more if the active terms outgrow their room."""
+        growth = moves.jumps + len(set(moves.trades.terms.items.tolist()))  # in a sweep, at most
+        moves = moves._replace(trades=moves.trades.among(problem.terms))
         while sweeps:
-            if (needed := self.now.active + growth) > len(self._state.slots):
-                self._state = with_slots(self._state, 2 * needed)
-            state = self._state
-            posterior = np.zeros(state.counts.shape[2], np.float32)
-            most_active = min(len(state.slots) - growth, 2 * self.now.active + 32)
-            draws = np.full((min(sweeps, _SWEEPS_AT_ONCE), most_active), EMPTY, np.int32)
-            done = run_sweeps(
-                self._problem, state, self._weights, plan, self._rng, posterior, draws
-            )
+            room = len(self.terms) + 16
+            state = empty_state(problem, room + growth, self.p, self.q)
+            posterior = np.zeros(len(problem.terms), np.float32)
+            draws = np.full((sweeps, room), EMPTY, np.int32)
+            first_terms = problem.terms.searchsorted(self.terms)
+            done = run_sweeps(problem, state, first_terms, moves, self._rng, posterior, draws)
             sweeps -= done
+            active, _, _, self.p, self.q, work = state.now.item()
+            self.terms = problem.terms[state.term_in[state.slots[:active]]]
+            self.work += work
             held = draws != EMPTY
-            posterior_sum = posterior[: len(state.slot_of)].astype(np.float64)
-            samples.append(
-                Sample(done, posterior_sum, held.nonzero()[0].astype(np.int32), draws[held])
+            yield Sample(
+                done,
+                np.asarray(np.bincount(problem.terms, posterior, problem.all_terms), np.float64),
+                held.nonzero()[0].astype(np.int32),
+                problem.terms[draws[held]],
             )
-        return join_samples(samples) if len(samples) > 1 else samples[0]

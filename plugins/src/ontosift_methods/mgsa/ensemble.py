@@ -7,78 +7,91 @@ import numpy as np
 from numpy.random import Generator
 
 from ontosift import Study
-from ontosift_methods.arrays import Floats
-from ontosift_methods.mgsa.chain import Chain, Sample
-from ontosift_methods.mgsa.moves import Plan
+from ontosift_methods.arrays import Floats, Mask
+from ontosift_methods.mgsa.chain import Chain, Plan
+from ontosift_methods.mgsa.model import gene_gains
+from ontosift_methods.mgsa.moves import Moves
 from ontosift_methods.mgsa.overlap import StudyGenes
-from ontosift_methods.mgsa.trades import Trade, Trades, find_trades
+from ontosift_methods.mgsa.samples import Sample
+from ontosift_methods.mgsa.trades import NO_TRADES, Trades, find_trades
 
 # Each chain starts at its own odds ratio of p to q. Some take in small terms first: merging
 # children into their parent is easy for a chain, and the way back is not.
-_STARTS = ((2000.0, (15, 50, 200)), (100.0, ()), (30.0, (30, 300)), (3.0, ()))
-_FURTHER_STARTS = ((12.0, ()), (7.0, (500,)))
+_STARTS = ((2000, (15, 50, 200)), (100, ()), (30, (30, 300)), (3, ()))
+_FURTHER_STARTS = (
+    *((4, ()), (6, ()), (9, ()), (14, ())),
+    *((5, (1000,)), (7, (500,)), (11, (250,)), (18, (100,))),
+)
 _LOOSE_P = 0.3
 _SPARE_JUMPS = 6
-_TRADES_KEPT = 100
+_SURE_PLACES, _SURE_PLACES_PER_ACTIVE = 100, 4  # on each shortlist, for the most probable terms
+_LEAST_CHANCE = 0.005
+_RIVAL_GAIN, _RIVAL_CHANCE = 6.0, 0.2  # a term this good alone may be part of an unseen explanation
 
 
 class Ensemble:
     def __init__(self, study: Study, genes: StudyGenes, rng: Generator) -> None:
         self._study, self._genes, self._rng = study, genes, rng
-        self._trades: dict[bytes, Trade] = {}  # by their terms; the most recently seen last
-        self.chains = [_start(study, ratio, limits, rng) for ratio, limits in _STARTS]
-        self._plan = self._new_plan()
+        self._trials: list[Sample] = []
+        every = np.ones(study.universe.term_count, np.bool_)
+        self.chains = [_start(study, ratio, limits, every, rng) for ratio, limits in _STARTS]
+        self._chances = np.full(len(every), _LEAST_CHANCE)
+        self._plan = self._new_plan(np.ones(len(every)), NO_TRADES)
 
     @property
     def work(self) -> int:
-        return sum(int(chain.now.work) for chain in self.chains)
+        return sum(chain.work for chain in self.chains)
 
     @property
     def most_active(self) -> int:
-        return max(int(chain.now.active) for chain in self.chains)
-
-    @property
-    def is_loose(self) -> bool:
-        """Is p low, as in real lists? Rival explanations then differ in p, and starts matter."""
-        return min(float(chain.now.p) for chain in self.chains) < _LOOSE_P
-
-    def add_chains(self) -> None:
-        self.chains += [
-            _start(self._study, ratio, limits, self._rng) for ratio, limits in _FURTHER_STARTS
-        ]
+        return max(len(chain.terms) for chain in self.chains)
 
     def run(self, sweeps: int) -> list[Sample]:
         """A sample from each chain."""
         return [chain.run(self._plan, sweeps) for chain in self.chains]
 
-    def adapt(self, posteriors: Sequence[Floats]) -> None:
+    def adapt(self, trial: Sequence[Sample]) -> None:
         """Fit the plan to what each chain has seen. No sample from before may be used after."""
-        for trade in find_trades(posteriors, self._genes):
-            self._trades.pop(trade.terms.tobytes(), None)
-            self._trades[trade.terms.tobytes()] = trade
-        self._plan = self._new_plan()
+        posterior = np.mean([sample.posterior for sample in trial], axis=0)
+        # Where p is low, as in real lists, all first chains may agree on one of many explanations.
+        if not self._trials and min(chain.p for chain in self.chains) < _LOOSE_P:
+            for ratio, limits in _FURTHER_STARTS:
+                usable = self._rng.random(len(posterior)) > np.sqrt(posterior) / 2
+                self.chains.append(_start(self._study, ratio, limits, usable, self._rng))
+        self._trials += trial
 
-    def _new_plan(self) -> Plan:
-        trades = Trades.of(list(self._trades.values())[-_TRADES_KEPT:])
-        return Plan(
-            self.most_active + _SPARE_JUMPS,
-            trades,
-            self._study.universe.term_count,
-            learn_rates=True,
-        )
+        places = _SURE_PLACES + _SURE_PLACES_PER_ACTIVE * self.most_active
+        least_sure = max(np.sort(posterior)[-places:][0], 1e-9)
+        # A chance never falls: on too low a chance, a term is seldom listed and then sticks.
+        self._chances = np.maximum(self._chances, posterior / least_sure)
+        p, q = np.mean([(chain.p, chain.q) for chain in self.chains], axis=0)
+        chances = self._chances + _RIVAL_CHANCE * (_gains_alone(self._study, p, q) > _RIVAL_GAIN)
+        self._plan = self._new_plan(chances.clip(max=1), find_trades(self._trials, self._genes))
+
+    def _new_plan(self, chances: Floats, trades: Trades) -> Plan:
+        chances[trades.terms.items] = 1
+        return Plan(chances, Moves(self.most_active + _SPARE_JUMPS, trades, learn_rates=True))
 
 
-def _start(study: Study, odds_ratio: float, size_limits: tuple[int, ...], rng: Generator) -> Chain:
-    universe, no_trades = study.universe, Trades.of([])
+def _gains_alone(study: Study, p: float, q: float) -> Floats:
+    miss_gain, hit_gain = gene_gains(p, q)
+    misses = study.universe.term_sizes - study.hits
+    return np.asarray(study.hits * hit_gain + misses * miss_gain)
+
+
+def _start(
+    study: Study, odds_ratio: float, size_limits: tuple[int, ...], usable: Mask, rng: Generator
+) -> Chain:
+    universe = study.universe
     odds = odds_ratio * (study.size + 1) / (universe.gene_count - study.size + 1)
     chain = Chain(study, odds / (1 + odds), rng)
-    for limit in size_limits:
-        if candidates := int(np.searchsorted(universe.term_sizes, limit, side="right")):
-            chain.run(Plan(24, no_trades, candidates, learn_rates=False), sweeps=2)
-    chain.run(Plan(16, no_trades, universe.term_count, learn_rates=False), sweeps=2)
+    chances = (usable & (_gains_alone(study, chain.p, chain.q) > 1)).astype(np.float64)
+    for limit in (*size_limits, math.inf):
+        small = universe.term_sizes <= limit
+        chain.run(Plan(chances * small, Moves(24, NO_TRADES, learn_rates=False)), sweeps=2)
     # Go on for as long as the set grows, so that no number of terms is too many.
-    size = -math.inf
-    while chain.now.active > 1.1 * size + 1:
-        size = int(chain.now.active)
-        chain.run(Plan(size + 16, no_trades, universe.term_count, learn_rates=True), sweeps=2)
+    size = 0
+    while len(chain.terms) > 1.1 * size + 8:
+        size = len(chain.terms)
+        chain.run(Plan(chances, Moves(size + 16, NO_TRADES, learn_rates=True)), sweeps=3)
     return chain

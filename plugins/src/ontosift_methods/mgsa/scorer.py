@@ -11,17 +11,18 @@ from numpy.random import Generator
 
 from ontosift import Scores, Study, Universe
 from ontosift_methods.arrays import Floats, Ints
-from ontosift_methods.mgsa.chain import join_samples
 from ontosift_methods.mgsa.ensemble import Ensemble
 from ontosift_methods.mgsa.overlap import StudyGenes
+from ontosift_methods.mgsa.samples import join_samples
 from ontosift_methods.mgsa.signals import find_signals
 
-# A run aims at each error within that much work, and takes the longest. The error is the largest
-# standard error of any term's posterior, and work is counted in array operations.
-_ERROR_AND_WORK = ((0.0, 1.5e6), (0.02, 0.5e8), (0.05, 3.3e8), (0.07, 1e9))
-_DOUBTFUL = 0.1
+# A chain runs until more work would remove too little of the largest variance of any posterior.
+# Work is counted in array operations.
+_WORK_WORTH_A_VARIANCE_OF_ONE = 9e8
+_LEAST_WORK, _MOST_WORK = 1e6, 4e7
+_DOUBTFUL = 0.1  # as a standard error
 _FIRST_STEPS, _FIRST_SWEEPS = 50, 3  # of a chain's first trial; a step redraws one term
-_BATCHES = 2
+_FEWEST_BATCHES = 8  # of all chains together
 
 
 class MGSAScorer:
@@ -32,14 +33,15 @@ class MGSAScorer:
     def score(self, study: Study, rng: Generator) -> Scores:
         genes = StudyGenes(study)
         ensemble = Ensemble(study, genes, rng)
-        sweeps = math.ceil(self._warm_up(ensemble) / _BATCHES)
-        batches = [ensemble.run(sweeps) for _ in range(_BATCHES)]
+        sweeps = self._warm_up(ensemble)
+        rounds = math.ceil(_FEWEST_BATCHES / len(ensemble.chains))
+        batches = [ensemble.run(math.ceil(sweeps / rounds)) for _ in range(rounds)]
         estimates = np.array([[self._shared(each.posterior) for each in row] for row in batches])
         # Chains show a slow drift that batches miss, but so few may agree by chance.
         error = max(_error(estimates.mean(axis=0)), _error(np.concatenate(estimates)))
         sample = join_samples([each for row in batches for each in row])
         posterior = np.minimum(estimates.mean(axis=(0, 1)), 1.0)
-        p, q = np.mean([(chain.now.p, chain.now.q) for chain in ensemble.chains], axis=0).tolist()
+        p, q = np.mean([(chain.p, chain.q) for chain in ensemble.chains], axis=0).tolist()
         warning = (
             f"the chains disagree on some terms (standard error {error:.2f}); "
             "raise its option effort for steadier probabilities"
@@ -65,21 +67,17 @@ class MGSAScorer:
         sweeps, trials = first * self._effort, 0
         while True:
             before, length = ensemble.work, math.ceil(sweeps)
-            posteriors = [each.posterior for each in ensemble.run(length)]
-            ensemble.adapt(posteriors)
-            variance = _error(list(map(self._shared, posteriors))) ** 2 * length
-            cost = max(ensemble.work - before, 1) / length
-            lengths = [
-                min(variance / error**2 if error else math.inf, work / cost)
-                for error, work in _ERROR_AND_WORK
-            ]
-            needed = self._effort * max(5 * first, *lengths)
+            trial = ensemble.run(length)
+            cost = max(ensemble.work - before, 1) / length / len(trial)
+            ensemble.adapt(trial)
+            error = _error([self._shared(each.posterior) for each in trial])
+            variance = error**2 * len(trial) * length  # as cost is, of one sweep of one chain
+            work = math.sqrt(_WORK_WORTH_A_VARIANCE_OF_ONE * variance * cost)
+            needed = self._effort * max(5 * first, min(max(work, _LEAST_WORK), _MOST_WORK) / cost)
             trials += 1
-            if trials == 1 and variance / length > _DOUBTFUL**2 and ensemble.is_loose:
-                ensemble.add_chains()
             if trials > 1 and needed <= 8 * sweeps:
                 return needed
-            sweeps *= 1.5
+            sweeps *= 2
 
     def _shared(self, posterior: Floats) -> Floats:
         """Terms with the same genes are equally probable; the most specific of them then leads."""

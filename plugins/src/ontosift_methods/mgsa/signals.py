@@ -6,8 +6,8 @@ import numpy as np
 
 from ontosift import Signal
 from ontosift_methods.arrays import Floats, Ints
-from ontosift_methods.mgsa.chain import Sample
 from ontosift_methods.mgsa.overlap import StudyGenes
+from ontosift_methods.mgsa.samples import Sample
 
 _LEAST_POSTERIOR = 0.02  # a rarer explanation is no useful alternative
 _LEAST_TWIN_SHARE = 0.1  # of the best posterior among terms with the same study genes

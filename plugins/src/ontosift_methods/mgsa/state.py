@@ -11,13 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontosift import Rows, Study, kernel
-from ontosift_methods.arrays import Ints, Mask
+from ontosift import kernel
+from ontosift_methods.arrays import Ints
+from ontosift_methods.mgsa.shortlist import Floats32, Problem
 
-BLOCK = 128  # terms are weighed in blocks, so that hopeless ones can be skipped
 EMPTY = np.int64(-1)  # as a plain int it would get a compiled version of its own
 
-Floats32 = NDArray[np.float32]
 Longs = NDArray[np.int64]
 
 
@@ -34,14 +33,6 @@ _TOTALS = [
 ]
 
 
-class Problem(NamedTuple):
-    term_genes: Rows
-    gene_terms: Rows
-    in_study: Mask
-    hits: int  # all genes in the study
-    misses: int
-
-
 class State(NamedTuple):
     counts: Floats32  # [slot, MISS or HIT, term]; whole numbers
     slots: Longs  # the slots in use, then the spare ones
@@ -49,35 +40,23 @@ class State(NamedTuple):
     slot_of: Longs  # by term; FREE if it is not active
     cover: Ints  # by gene: how many active terms hold it
     slot_sum: Ints  # by gene: the sum of those terms' slots
+    weights: Ints  # by term, as last weighed
     now: Any  # a record of _TOTALS, which kernels can change in place
 
 
-def empty_state(study: Study, p: float) -> State:
-    """It has no slot yet."""
-    universe = study.universe
-    padded = -(-universe.term_count // BLOCK) * BLOCK
-    counts = np.zeros((1, 2, padded), np.float32)
-    counts[FREE, :, : universe.term_count] = universe.term_sizes - study.hits, study.hits
-    q = (study.size + 1) / (universe.gene_count + 2)
+def empty_state(problem: Problem, slots: int, p: float, q: float) -> State:
+    term_count, gene_count = len(problem.terms), len(problem.in_study)
+    counts = np.zeros((slots + 1, 2, term_count), np.float32)
+    counts[FREE] = problem.term_counts
     return State(
         counts=counts,
-        slots=np.empty(0, np.int64),
-        term_in=np.full(1, EMPTY, np.int64),
-        slot_of=np.zeros(universe.term_count, np.int64),
-        cover=np.zeros(universe.gene_count, np.int32),
-        slot_sum=np.zeros(universe.gene_count, np.int32),
-        now=np.array([(0, 0, 0, p, q, 0)], np.dtype((np.record, _TOTALS)))[0],
-    )
-
-
-def with_slots(state: State, count: int) -> State:
-    old, used = len(state.slots), [FREE, *state.slots[: state.now.active]]
-    counts = np.zeros((count + 1, *state.counts.shape[1:]), np.float32)
-    counts[used] = state.counts[used]
-    return state._replace(
-        counts=counts,
-        slots=np.concatenate([state.slots, np.arange(old + 1, count + 1, dtype=np.int64)]),
-        term_in=np.concatenate([state.term_in, np.full(count - old, EMPTY, np.int64)]),
+        slots=np.arange(1, slots + 1),
+        term_in=np.full(slots + 1, EMPTY),
+        slot_of=np.zeros(term_count, np.int64),
+        cover=np.zeros(gene_count, np.int32),
+        slot_sum=np.zeros(gene_count, np.int32),
+        weights=np.empty(term_count, np.int32),
+        now=np.array([(0, 0, 0, p, q, 0)], _TOTALS)[0],
     )
 
 
@@ -86,7 +65,7 @@ def set_slot(problem: Problem, state: State, slot: int, term: int | np.int64) ->
     """Put `term`, or EMPTY, in a slot. Genes that the old term shares cost no time."""
     start, genes = problem.term_genes
     terms_start, terms = problem.gene_terms
-    counts, cover, slot_sum = state.counts, state.cover, state.slot_sum
+    counts, cover, slot_sum, in_study = state.counts, state.cover, state.slot_sum, problem.in_study
     old = state.term_in[slot]
     state.term_in[slot] = term
     if old != EMPTY:
@@ -96,37 +75,34 @@ def set_slot(problem: Problem, state: State, slot: int, term: int | np.int64) ->
     # Walk both terms' genes in step, to find those that leave and those that join.
     i, i_end = (start[old], start[old + 1]) if old != EMPTY else (0, 0)
     j, j_end = (start[term], start[term + 1]) if term != EMPTY else (0, 0)
+    work, hits, covered = 2 * (i_end - i + j_end - j), 0, 0
     while i < i_end or j < j_end:
-        if j == j_end or (i < i_end and genes[i] < genes[j]):
-            gene, step = genes[i], -1
-            i += 1
-        elif i == i_end or genes[j] < genes[i]:
-            gene, step = genes[j], 1
-            j += 1
-        else:
-            i += 1
-            j += 1
+        leaving = genes[np.uint64(i)] if i < i_end else len(cover)
+        joining = genes[np.uint64(j)] if j < j_end else len(cover)
+        leaves, joins = leaving <= joining, joining <= leaving
+        i += leaves
+        j += joins
+        gene, step = np.uint64(min(leaving, joining)), int(joins) - int(leaves)
+        if not step:
             continue
-        side, others = int(problem.in_study[gene]), cover[gene] - (step < 0)
-        other_slot = slot_sum[gene] - slot * (step < 0)
+        others, other_slot = cover[gene] - leaves, np.uint64(slot_sum[gene] - slot * leaves)
         cover[gene] += step
         slot_sum[gene] += step * slot
         if others > 1:
             continue
         # Covering a gene takes it from FREE, or from the one other term that covers it.
-        change, own, other = np.float32(step), counts[slot, side], counts[other_slot, side]
-        holders = terms[terms_start[gene] : terms_start[gene + 1]]
-        state.now.work += len(holders)
-        if others:
-            for k in range(len(holders)):
-                other[np.uint32(holders[k])] -= change
-        else:
-            state.now.hits += step * (side == HIT)
-            state.now.misses += step * (side == MISS)
-            for k in range(len(holders)):
-                holder = np.uint32(holders[k])
-                other[holder] -= change
-                own[holder] += change
+        side, gained = np.uint64(in_study[gene]), step * (1 - others)
+        covered += gained
+        hits += gained * in_study[gene]
+        first, end = terms_start[gene], terms_start[gene + np.uint64(1)]
+        work += end - first + 10
+        for k in range(first, end):
+            holder = np.uint32(terms[np.uint64(k)])
+            counts[other_slot, side, holder] -= np.float32(step)
+            counts[np.uint64(slot), side, holder] += np.float32(gained)
+    state.now.hits += hits
+    state.now.misses += covered - hits
+    state.now.work += work
 
 
 @kernel

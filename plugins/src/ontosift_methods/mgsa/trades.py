@@ -1,14 +1,13 @@
 """Trades: moves that exchange several terms for several others at once.
 
 One term at a time, a chain seldom gets from a parent to its children, or between any two rival
-explanations of the same genes. So wherever two chains have settled on different explanations, the
-terms in dispute become a trade for all chains: redraw them all, as often as the *other* side held
-each, and redraw p and q to suit. Metropolis' rule keeps that exact.
+explanations of the same genes. So where the warm-up's samples dispute a term, those with it and
+those without it are the two sides of a trade: redraw the term and its rivals, as often as the
+*other* side held each, and redraw p and q to suit. Metropolis' rule keeps that exact.
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,62 +17,87 @@ from ontosift import Rows, kernel
 from ontosift_methods.arrays import Floats, Ints, Mask
 from ontosift_methods.mgsa.model import allowed, draw_rate, log_evidence, log_prior_of_one_more
 from ontosift_methods.mgsa.overlap import StudyGenes
-from ontosift_methods.mgsa.state import FREE, Longs, Problem, State, add_term, remove_term
+from ontosift_methods.mgsa.samples import Sample, join_samples
+from ontosift_methods.mgsa.shortlist import Problem
+from ontosift_methods.mgsa.state import FREE, Longs, State, add_term, remove_term
 
-# Two chains' posteriors for a term differ by this much to start a trade, or to take part in one.
-_DISPUTED, _AFFECTED = 0.5, 0.08
-_RIVALS_SHARE = 0.5  # of the smaller term's study genes
-_LEAST_CHANCE = 0.01
+# Samples' posteriors for a term differ by this much to start a trade, or to take part in one.
+_DISPUTED, _AFFECTED = 0.5, 0.05
+_RIVALS_SHARE = 0.4  # of the smaller term's study genes
+_LEAST_CHANCE = 0.005
+_TRIES = 8  # in a sweep, of all trades together
 
 
 class Trade(NamedTuple):
     terms: Ints
     chances: Floats  # [term, side]
+    tries: float  # in a sweep, on average
 
 
 class Trades(NamedTuple):
     terms: Rows
     chances: Floats
+    tries: Floats
 
     @classmethod
     def of(cls, trades: Sequence[Trade]) -> "Trades":
         start = np.cumsum([0, *(len(trade.terms) for trade in trades)], dtype=np.int64)
-        terms, chances = zip(Trade(np.empty(0, np.int32), np.empty((0, 2))), *trades, strict=True)
-        return cls(Rows(start, np.concatenate(terms, dtype=np.int32)), np.concatenate(chances))
+        nothing = Trade(np.empty(0, np.int32), np.empty((0, 2)), 0.0)
+        terms, chances, tries = zip(nothing, *trades, strict=True)
+        rows = Rows(start, np.concatenate(terms, dtype=np.int32))
+        return cls(rows, np.concatenate(chances), np.array(tries[1:]))
+
+    def among(self, shortlist: Ints) -> "Trades":
+        """With terms numbered by their place on a shortlist that has them all."""
+        places = shortlist.searchsorted(self.terms.items).astype(np.int32)
+        return self._replace(terms=Rows(self.terms.start, places))
 
 
-def find_trades(posteriors: Sequence[Floats], genes: StudyGenes) -> Iterator[Trade]:
-    """For each pair of chains: each group of rival terms that they dispute, and all together."""
-    terms = np.flatnonzero(np.ptp(posteriors, axis=0) >= _AFFECTED).astype(np.int32)
-    hits = genes.hits[terms].clip(1)
+NO_TRADES = Trades.of([])
+
+
+def find_trades(samples: Sequence[Sample], genes: StudyGenes) -> Trades:
+    """For each disputed term: a trade of it and its rivals, and one of all that changes with it."""
+    seen = np.array([sample.posterior for sample in samples])
+    terms = np.flatnonzero(np.ptp(seen, axis=0) >= 2 * _AFFECTED).astype(np.int32)
+    seen, held, hits = seen[:, terms], join_samples(samples).held(terms), genes.hits[terms].clip(1)
     close = genes.shared(terms.tolist()) >= _RIVALS_SHARE * np.minimum.outer(hits, hits)
-    for pair in combinations([each[terms] for each in posteriors], 2):
-        chances = np.column_stack(pair).clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE)
-        lead = pair[0] - pair[1]
-        rivals = close & (np.outer(lead, lead) < 0) & (abs(lead) >= _AFFECTED)
-        groups = list(_groups(rivals, abs(lead) >= _DISPUTED))
-        for group in [*groups, np.any(groups, axis=0)] if len(groups) > 1 else groups:
-            if group.sum() > 2:  # redrawing a slot already exchanges one term for another
-                yield Trade(terms[group], chances[group])
-
-
-def _groups(rivals: Mask, disputed: Mask) -> Iterator[Mask]:
-    """Each disputed term with its rivals, and with the rivals of those that are disputed too."""
-    left = disputed.copy()
+    # Terms that even long samples dispute are the ones that need trades most.
+    sweeps = np.array([sample.sweeps for sample in samples])
+    need = np.average((seen - np.average(seen, 0, sweeps)) ** 2, 0, sweeps**2)
+    trades = {}
+    left = (np.ptp(seen, axis=0) >= _DISPUTED) & held.any(axis=0) & ~held.all(axis=0)
     while left.any():
-        group = np.arange(len(left)) == left.argmax()
-        while (reached := group & left).any():
-            left &= ~reached
-            group |= rivals[reached].any(axis=0)
-        yield group
+        term = np.where(left, need, -1).argmax()
+        sides = np.column_stack([held[held[:, term] == side].mean(axis=0) for side in (1, 0)])
+        lead = sides[:, 0] - sides[:, 1]
+        rivals = close & (np.outer(lead, lead) < 0) & (abs(lead) >= _AFFECTED)
+        disputed = abs(lead) >= _DISPUTED
+        near = _group(np.arange(len(terms)) == term, rivals, disputed)
+        left &= ~(near & disputed)
+        for group in (near, _group(disputed, rivals, disputed)):
+            if group.sum() > 2:  # redrawing a slot already exchanges one term for another
+                chances = sides[group].clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE)
+                trades[term, group.sum()] = Trade(terms[group], chances, need[term] ** 2)
+    found = Trades.of(list(trades.values()))
+    return found._replace(tries=_TRIES * found.tries / max(found.tries.sum(), 0.001))
+
+
+def _group(first: Mask, rivals: Mask, disputed: Mask) -> Mask:
+    """The first terms with their rivals, and with the rivals of those that are disputed too."""
+    group, left = first.copy(), disputed.copy()
+    while (reached := group & left).any():
+        left &= ~reached
+        group |= rivals[reached].any(axis=0)
+    return group
 
 
 @kernel
 def try_trades(problem: Problem, state: State, trades: Trades, rng: Generator) -> None:
     start = trades.terms.start
     for row in range(len(start) - 1):
-        # Without the coin, a trade between equals would flip in step with the sweeps.
-        if rng.random() < 0.5:
+        # With a fixed number of tries, a trade between equals would flip in step with the sweeps.
+        for _ in range(int(trades.tries[row] * 2 * rng.random() + rng.random())):
             own = slice(start[row], start[row + 1])
             _try_trade(problem, state, trades.terms.items[own], trades.chances[own], rng)
 
@@ -96,7 +120,7 @@ def _try_trade(
     now, active = state.now, state.now.active
     for step in steps:
         if step:
-            log_odds += step * log_prior_of_one_more(min(active, active + step), len(state.slot_of))
+            log_odds += step * log_prior_of_one_more(min(active, active + step), problem.all_terms)
             active += step
     hits, misses = _covered_after(problem, state, terms, steps)
     for sign, k, m in ((1, hits, misses), (-1, now.hits, now.misses)):
