@@ -1,5 +1,6 @@
 """The mgsa sampler against exact enumeration, and its answers on simulated and real lists."""
 
+import gzip
 import itertools
 import math
 
@@ -8,6 +9,7 @@ import pytest
 from scipy import special, stats
 
 import ontosift
+from caps import capped_here
 from ontosift.index.model import Index
 from ontosift.index.ontology import Term, assemble_ontology
 from ontosift.testing import toy_index
@@ -93,6 +95,7 @@ PROBLEMS |= {f"random {seed}": random_problem(seed) for seed in range(4)}
 
 
 @pytest.mark.parametrize("name", PROBLEMS)
+@capped_here()
 def test_the_default_effort_matches_exact_enumeration_within_its_stated_error(name):
     study = flat_study(PROBLEMS[name][0], 70, PROBLEMS[name][1])
     sets, probability = exact_posterior(study)
@@ -112,6 +115,7 @@ def test_the_default_effort_matches_exact_enumeration_within_its_stated_error(na
     assert abs(np.sum(signal_gaps)) <= 0.015 * len(signal_gaps)
 
 
+@capped_here()
 def test_the_answer_comes_from_one_plan(monkeypatch):
     runs, run = [], Chain.run
 
@@ -133,7 +137,7 @@ def test_trades_keep_the_distribution():
     terms = np.array([number[term] for term in range(8)])
     chances = np.array([[0.9, 0.1]] * 4 + [[0.01, 0.8], [0.7, 0.2], [0.1, 0.5], [0.3, 0.9]])
     trades = Trades.of([Trade(terms[:5], chances[:5], 0.5), Trade(terms[4:], chances[4:], 1.5)])
-    sample = Chain(study, 0.9, np.random.default_rng(0)).run(
+    sample = Chain(study, 0.9, 0.3, np.random.default_rng(0)).run(
         Plan(np.ones(len(sets)), Moves(1, trades, True)), 100_000
     )
     all_sets, probability = exact_posterior(study)
@@ -148,10 +152,11 @@ def test_shortlists_keep_the_distribution(name):
     rng = np.random.default_rng(0)
     plan = Plan(rng.uniform(0.3, 0.9, study.universe.term_count), Moves(4, NO_TRADES, True))
     sets, probability = exact_posterior(study)
-    sample = Chain(study, 0.9, rng).run(plan, 200_000)
+    sample = Chain(study, 0.9, 0.3, rng).run(plan, 200_000)
     np.testing.assert_allclose(sample.posterior, probability @ sets, atol=0.025)
 
 
+@capped_here()
 def test_a_broad_term_and_its_three_parts_share_the_posterior_under_every_seed():
     """At a low p, every greedy start takes the broad term, and no single step leads away."""
     rivals = spans((0, 320), (320, 640), (640, 960), (0, 1125))
@@ -176,6 +181,7 @@ def enrich(index, genes, **options):
 
 @pytest.mark.parametrize("twins", [3, 55, 600])
 @pytest.mark.parametrize("differ", [False, True])
+@capped_here()
 def test_twins_share_one_significant_signal(twins, differ):
     """They have the same genes, or differ in one that is not in the study."""
     sets = [[*range(20), 20 + twin * differ] for twin in range(twins)]
@@ -233,6 +239,19 @@ def test_a_long_list_finds_its_large_terms(human):
 def test_known_biology_is_in_the_strong_signals(real_data, real_index, genes, expected):
     table = enrich(real_index("yeast2012"), real_data / "data" / "lists" / genes, namespace="BP")
     assert expected <= set(table[table.signal_probability >= 0.9].term)
+
+
+@pytest.mark.parametrize(("line", "namespace"), [(138, "BP"), (114, "CC"), (162, "CC")])
+@capped_here()
+def test_seeds_agree_on_real_lists_with_rival_explanations(real_data, human, line, namespace):
+    """In CC, the best explanations have terms of thousands of genes, at the lowest p."""
+    lines = gzip.decompress((real_data / "real" / "lists.gmt.gz").read_bytes()).decode()
+    genes = set(lines.splitlines()[line].split("\t")[2:])
+    universe = ontosift.build_universe(human, namespace)
+    study = ontosift.Study(universe, np.array([gene in genes for gene in universe.gene_ids]))
+    scorer = ontosift.make_method("mgsa").prepare(universe)
+    runs = [scorer.score(study, np.random.default_rng(seed)).posterior for seed in range(4)]
+    assert np.ptp(runs, axis=0).max() < 0.35
 
 
 def test_a_weak_rna_seq_effect_is_a_strong_signal(real_data, cli, example):

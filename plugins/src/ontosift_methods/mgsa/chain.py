@@ -24,10 +24,10 @@ class Plan(NamedTuple):
 
 
 class Chain:
-    def __init__(self, study: Study, p: float, rng: Generator) -> None:
+    def __init__(self, study: Study, p: float, q: float, rng: Generator) -> None:
         self._study, self._rng = study, rng
         self.terms: Ints = np.empty(0, np.int32)  # the active ones
-        self.p, self.q = p, (study.size + 1) / (study.universe.gene_count + 2)
+        self.p, self.q = p, q
         self.work = 0
 
     def run(self, plan: Plan, sweeps: int) -> Sample:

@@ -17,10 +17,10 @@ from ontosift_methods.mgsa.trades import NO_TRADES, Trades, find_trades
 
 # Each chain starts at its own odds ratio of p to q. Some take in small terms first: merging
 # children into their parent is easy for a chain, and the way back is not.
-_STARTS = ((2000, (15, 50, 200)), (100, ()), (30, (30, 300)), (3, ()))
+_STARTS = ((4000, (15, 50, 200)), (200, ()), (60, (30, 300)), (3.5, ()))
 _FURTHER_STARTS = (
-    *((4, ()), (6, ()), (9, ()), (14, ())),
-    *((5, (1000,)), (7, (500,)), (11, (250,)), (18, (100,))),
+    *((2.5, ()), (4.5, ()), (7, ()), (12, ()), (22, ())),
+    *((8, (1000,)), (14, (400,)), (30, (120,))),
 )
 _LOOSE_P = 0.3
 _SPARE_JUMPS = 6
@@ -64,8 +64,8 @@ class Ensemble:
         least_sure = max(np.sort(posterior)[-places:][0], 1e-9)
         # A chance never falls: on too low a chance, a term is seldom listed and then sticks.
         self._chances = np.maximum(self._chances, posterior / least_sure)
-        p, q = np.mean([(chain.p, chain.q) for chain in self.chains], axis=0)
-        chances = self._chances + _RIVAL_CHANCE * (_gains_alone(self._study, p, q) > _RIVAL_GAIN)
+        gains = np.max([_gains_alone(self._study, chain) for chain in self.chains], axis=0)
+        chances = self._chances + _RIVAL_CHANCE * (gains > _RIVAL_GAIN)
         self._plan = self._new_plan(chances.clip(max=1), find_trades(self._trials, self._genes))
 
     def _new_plan(self, chances: Floats, trades: Trades) -> Plan:
@@ -73,8 +73,8 @@ class Ensemble:
         return Plan(chances, Moves(self.most_active + _SPARE_JUMPS, trades, learn_rates=True))
 
 
-def _gains_alone(study: Study, p: float, q: float) -> Floats:
-    miss_gain, hit_gain = gene_gains(p, q)
+def _gains_alone(study: Study, chain: Chain) -> Floats:
+    miss_gain, hit_gain = gene_gains(chain.p, chain.q)
     misses = study.universe.term_sizes - study.hits
     return np.asarray(study.hits * hit_gain + misses * miss_gain)
 
@@ -83,9 +83,9 @@ def _start(
     study: Study, odds_ratio: float, size_limits: tuple[int, ...], usable: Mask, rng: Generator
 ) -> Chain:
     universe = study.universe
-    odds = odds_ratio * (study.size + 1) / (universe.gene_count - study.size + 1)
-    chain = Chain(study, odds / (1 + odds), rng)
-    chances = (usable & (_gains_alone(study, chain.p, chain.q) > 1)).astype(np.float64)
+    q = (study.size + 1) / (universe.gene_count + 2) / 2  # as if terms explained half of the study
+    chain = Chain(study, odds_ratio * q / (1 - q + odds_ratio * q), q, rng)
+    chances = (usable & (_gains_alone(study, chain) > 1)).astype(np.float64)
     for limit in (*size_limits, math.inf):
         small = universe.term_sizes <= limit
         chain.run(Plan(chances * small, Moves(24, NO_TRADES, learn_rates=False)), sweeps=2)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from ontosift import kernel
+from ontosift import lean_kernel
 from ontosift_methods.arrays import Ints
 from ontosift_methods.mgsa.model import allowed, draw_rate, gene_gains, log_prior_of_one_more
 from ontosift_methods.mgsa.shortlist import Floats32, Problem
@@ -23,7 +23,7 @@ class Moves(NamedTuple):
     learn_rates: bool
 
 
-@kernel
+@lean_kernel
 def run_sweeps(
     problem: Problem,
     state: State,
@@ -52,7 +52,7 @@ def run_sweeps(
     return len(draws)
 
 
-@kernel
+@lean_kernel
 def _redraw_terms(
     problem: Problem,
     state: State,
@@ -74,7 +74,7 @@ def _redraw_terms(
             set_slot(problem, state, slots[i], term)
 
 
-@kernel
+@lean_kernel
 def _births_and_deaths(problem: Problem, state: State, jumps: int, rng: Generator) -> None:
     """A new term is drawn from the weights, so only their sum decides a birth or a death."""
     term_count = problem.all_terms
@@ -100,13 +100,13 @@ def _births_and_deaths(problem: Problem, state: State, jumps: int, rng: Generato
                     remove_term(problem, state, term)
 
 
-@kernel
+@lean_kernel
 def _log_birth_odds(active: int, term_count: int) -> float:
     """The prior's part, times the chance that a death would pick the new term."""
     return log_prior_of_one_more(active, term_count) - math.log(active + 1)
 
 
-@kernel
+@lean_kernel
 def _redraw_rates(problem: Problem, state: State, rng: Generator) -> None:
     """Draw each rate from its free conditional, and keep the draw if the prior allows it."""
     now = state.now

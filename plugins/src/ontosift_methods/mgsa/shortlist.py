@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from ontosift import Rows, Study, Universe, kernel
+from ontosift import Rows, Study, Universe, lean_kernel
 from ontosift_methods.arrays import Floats, Ints, Mask
 
 Floats32 = NDArray[np.float32]
@@ -62,7 +62,7 @@ def _rows_of(universe: Universe, terms: Ints) -> tuple[Rows, Rows]:
     return term_genes, gene_terms
 
 
-@kernel
+@lean_kernel
 def _fill_rows(all_genes: Rows, terms: Ints, term_genes: Rows, gene_terms: Rows) -> None:
     (start, genes), (ends, holders) = term_genes, gene_terms
     for t in range(len(terms)):

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontosift import kernel
+from ontosift import lean_kernel
 from ontosift_methods.arrays import Ints
 from ontosift_methods.mgsa.shortlist import Floats32, Problem
 
@@ -41,6 +41,7 @@ class State(NamedTuple):
     cover: Ints  # by gene: how many active terms hold it
     slot_sum: Ints  # by gene: the sum of those terms' slots
     weights: Ints  # by term, as last weighed
+    scratch: Longs  # two rows, by term
     now: Any  # a record of _TOTALS, which kernels can change in place
 
 
@@ -56,11 +57,12 @@ def empty_state(problem: Problem, slots: int, p: float, q: float) -> State:
         cover=np.zeros(gene_count, np.int32),
         slot_sum=np.zeros(gene_count, np.int32),
         weights=np.empty(term_count, np.int32),
+        scratch=np.empty((2, term_count), np.int64),
         now=np.array([(0, 0, 0, p, q, 0)], _TOTALS)[0],
     )
 
 
-@kernel
+@lean_kernel
 def set_slot(problem: Problem, state: State, slot: int, term: int | np.int64) -> None:
     """Put `term`, or EMPTY, in a slot. Genes that the old term shares cost no time."""
     start, genes = problem.term_genes
@@ -105,13 +107,13 @@ def set_slot(problem: Problem, state: State, slot: int, term: int | np.int64) ->
     state.now.work += work
 
 
-@kernel
+@lean_kernel
 def add_term(problem: Problem, state: State, term: int | np.int64) -> None:
     set_slot(problem, state, state.slots[state.now.active], term)
     state.now.active += 1
 
 
-@kernel
+@lean_kernel
 def remove_term(problem: Problem, state: State, term: int | np.int64) -> None:
     slot, last = state.slot_of[term], state.now.active - 1
     set_slot(problem, state, slot, EMPTY)
