@@ -14,6 +14,7 @@ from ontosift.scoring.attaching import account_for
 from ontosift.scoring.checks import FIELD_OF_KIND
 from ontosift.scoring.corrections import adjust_by_permutation, adjust_sorted
 from ontosift.scoring.hookspec import Kind, Method, Scores, Signal
+from ontosift.scoring.kernels.ordering import by_p_value
 from ontosift.scoring.settings import Correction, Settings
 from ontosift.scoring.study import Study
 
@@ -58,15 +59,12 @@ def rank_terms(
     tested = study.universe.term_count
     values: Floats = getattr(scores, FIELD_OF_KIND[method.kind])
     log_p = values if gives_p_values(method) else study.log_p
-    order = _ascending(log_p)
-    ascending = log_p.take(order)
-    below_one = int(np.count_nonzero(log_p))
+    order, below_one = by_p_value(log_p)
+    ascending, adjusted = log_p.take(order[:below_one]), np.ones(tested)
     if null_best is None:
-        adjusted = np.ones(tested)
-        correction = correction_for(method, settings)
-        adjusted[:below_one] = adjust_sorted(ascending[:below_one], tested, correction)
+        adjusted[:below_one] = adjust_sorted(ascending, tested, correction_for(method, settings))
     else:
-        adjusted = adjust_by_permutation(ascending, null_best)
+        adjusted[:below_one] = adjust_by_permutation(ascending, null_best)
     called = adjusted <= settings.alpha
     called[below_one:] = False
 
@@ -74,7 +72,7 @@ def rank_terms(
     places, significant, groups = np.arange(tested), called, scores.groups
     posterior = probability = None
     if method.kind is Kind.SELECTION:
-        places = values.take(order).nonzero()[0]
+        places = (values > 0).take(order).nonzero()[0]
     elif method.kind is Kind.POSTERIOR:
         signals = _signals(scores, values)
         posterior, groups = values, [signal.terms for signal in signals]
@@ -95,7 +93,8 @@ def rank_terms(
     written[: tested if settings.top == "all" else settings.top] = True
     ranks = written.nonzero()[0]
     places = places.take(ranks)
-    terms, log_p = order.take(places).astype(np.int32), ascending.take(places)
+    terms = order.take(places).astype(np.int32)
+    log_p = log_p.take(terms)
     log10_p = log_p / math.log(10)
     signal = None if groups is None else _group_numbers(groups, tested).take(terms)
     unexplained = None
@@ -126,16 +125,6 @@ def rank_terms(
 
 def _take(values: NDArray[Any] | None, places: Ints | None) -> NDArray[Any] | None:
     return None if values is None or places is None else values.take(places)
-
-
-def _ascending(log_p: Floats) -> NDArray[np.int64]:
-    """The terms by p-value; the more specific first where the values agree to about 11 digits."""
-    # Each term's number replaces its value's last bits: sorting is much faster than argsort.
-    number_bits = (1 << len(log_p).bit_length()) - 1
-    keys = ~np.abs(log_p).view(np.int64) & ~number_bits | np.arange(len(log_p))
-    keys.sort()
-    keys &= number_bits
-    return keys
 
 
 def _signals(scores: Scores, posterior: Floats) -> list[Signal]:

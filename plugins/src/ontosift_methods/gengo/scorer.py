@@ -2,16 +2,24 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from ontosift import Rows, Scores, Study, kernel
+from ontosift import Rows, Scores, Study, lean_kernel
 from ontosift_methods.arrays import Ints, Mask
 
 _FIRST_FLOOR = 0.5  # without a floor on p, the chosen terms become too general
 _MOST_ROUNDS = 20
 _CLEARLY_ENRICHED = 0.05  # on the Bonferroni scale
+
+
+class _State(NamedTuple):
+    chosen: Mask
+    cover: Ints  # the number of chosen terms that each gene has
+    own_hits: Ints  # a term's study genes that no other chosen term covers
+    candidates: Ints
 
 
 @dataclass(frozen=True)
@@ -44,18 +52,24 @@ class GenGOScorer:
         for _ in range(_MOST_ROUNDS):
             if q >= p:
                 break
-            chosen, covered, covered_hits = _search(
+            hit_gain, miss_gain = math.log(p / q), math.log((1 - p) / (1 - q))
+            state = _State(
+                chosen=np.zeros(universe.term_count, np.bool_),
+                cover=np.zeros(universe.gene_count, np.int32),
+                own_hits=study.hits.copy(),
+                candidates=np.empty(universe.term_count, np.int32),
+            )
+            covered, covered_hits, missing_edges = _search(
                 universe.term_genes,
                 universe.gene_terms,
                 study.mask,
-                study.hits,
                 misses,
-                math.log(p / q),
-                math.log((1 - p) / (1 - q)),
+                hit_gain,
+                miss_gain,
                 float(self.penalty),
+                state,
             )
-            found = chosen, p, q
-            missing_edges = int(misses[chosen].sum())
+            found = state.chosen, p, q
             p = self.p or max(floor, (covered_hits + 1) / (covered_hits + missing_edges + 2))
             q = self.q or (study.size - covered_hits + 1) / (universe.gene_count - covered + 2)
             if not covered or (p, q) == found[1:]:
@@ -63,47 +77,47 @@ class GenGOScorer:
         return found
 
 
-@kernel
+@lean_kernel
 def _search(
     term_genes: Rows,
     gene_terms: Rows,
     in_study: Mask,
-    hits: Ints,
     misses: Ints,
     hit_gain: float,
     miss_gain: float,
     penalty: float,
-) -> tuple[Mask, int, int]:
-    """The chosen terms, the genes that they cover, and the study genes among those."""
-    term_count = len(hits)
-    chosen = np.zeros(term_count, np.bool_)
-    cover = np.zeros(len(in_study), np.int32)
-    # A term's study genes that no other chosen term covers.
-    own_hits = np.empty(term_count, np.int32)
-    candidates = np.empty(term_count, np.int32)
-    candidate_count = 0
-    for term in range(term_count):
-        own_hits[term] = hits[term]
-        candidates[candidate_count] = term
-        candidate_count += hits[term] * hit_gain + misses[term] * miss_gain > penalty
-    covered = covered_hits = 0
+    state: _State,
+) -> tuple[int, int, int]:
+    """Choose terms. Return the genes that they cover, the study's among those, and their misses."""
+    chosen, cover, own_hits, candidates = state
+    candidate_count = covered = covered_hits = missing_edges = 0
+    for term in range(len(chosen)):
+        candidates[np.uint32(candidate_count)] = term
+        candidate_count += own_hits[term] * hit_gain + misses[term] * miss_gain > penalty
     while True:
         best, best_gain = -1, 1e-9
-        for term in candidates[:candidate_count]:  # bottom-up, so the more specific wins a tie
-            worth = own_hits[term] * hit_gain + misses[term] * miss_gain - penalty
-            gain = -worth if chosen[term] else worth
+        for place in range(candidate_count):  # bottom-up, so the more specific wins a tie
+            each = np.uint32(candidates[place])
+            worth = own_hits[each] * hit_gain + misses[each] * miss_gain - penalty
+            gain = -worth if chosen[each] else worth
             if gain > best_gain:
-                best, best_gain = term, gain
+                best, best_gain = candidates[place], gain
         if best < 0:
-            return chosen, covered, covered_hits
-        step = -1 if chosen[best] else 1
+            return covered, covered_hits, missing_edges
+        step, kept = -1 if chosen[best] else 1, own_hits[best]
         chosen[best] = step > 0
+        missing_edges += step * misses[best]
         for gene in term_genes.items[term_genes.start[best] : term_genes.start[best + 1]]:
             others = cover[gene] - (step < 0)
             cover[gene] += step
             covered += step * (others == 0)
             if in_study[gene] and others <= 1:
-                covered_hits += step * (others == 0)
-                for term in gene_terms.items[gene_terms.start[gene] : gene_terms.start[gene + 1]]:
-                    if term != best and (others == 0 or chosen[term]):
-                        own_hits[term] -= step
+                holders = gene_terms.items[gene_terms.start[gene] : gene_terms.start[gene + 1]]
+                if others:
+                    for holder in holders:
+                        own_hits[np.uint32(holder)] -= step * chosen[np.uint32(holder)]
+                else:
+                    covered_hits += step
+                    for holder in holders:
+                        own_hits[np.uint32(holder)] -= step
+        own_hits[best] = kept

@@ -123,7 +123,7 @@ def _write_number(value: float, out: Bytes, out_words: Words, end: int) -> int:
         if value < 1e-290:
             value, exponent = value * 1e100, -100
         # 1233 / 4096 is log10(2), which makes this the power of ten or one under it.
-        power = ((np.float64(value).view(np.int64) >> 52) - 1023) * 1233 >> 12
+        power = (int(np.float64(value).view(np.int64) >> 52) - 1023) * 1233 >> 12
         power += value >= _POWERS_OF_TEN[309 + power]
         power -= value < _POWERS_OF_TEN[308 + power]
         rounded = int(np.rint(value * _POWERS_OF_TEN[315 - power]))
