@@ -16,7 +16,7 @@ from ontosift.results.record import StudyRecord
 from ontosift.results.writing import RowFormatter
 from ontosift.studies.gene_lists import GeneList
 
-_LARGEST_CHUNK = 32
+_LARGEST_CHUNK = 16
 
 Chunk = tuple[int, Sequence[GeneList]]  # the first list's number in the run, and the lists
 
