@@ -1,8 +1,8 @@
-"""How much mgsa depends on the seed, on every twelfth real list. Give the folder of real data."""
+"""How much mgsa depends on the seed, on every sixth real list."""
 
+import argparse
 import gzip
 import itertools
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -23,25 +23,33 @@ def moves(runs):
                 yield abs(signal.probability - theirs.get(lead, other.posterior[lead]))
 
 
-def main(data, method):
+def measure(universe, lists):
+    scorer, moved, errors = ontosift.make_method("mgsa").prepare(universe), [], []
+    for genes in lists:
+        study = ontosift.Study(universe, np.array([gene in genes for gene in universe.gene_ids]))
+        runs = [scorer.score(study, np.random.default_rng(seed)) for seed in SEEDS]
+        moved += moves(runs)
+        stated = np.mean([run.diagnostics["largest_standard_error"] for run in runs])
+        errors.append((stated, np.std([run.posterior for run in runs], axis=0, ddof=1).max()))
+    return *np.percentile(moved, [50, 95, 99, 100]), *np.mean(errors, axis=0), np.max(errors, 0)[1]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of real data")
+    parser.add_argument("--first", type=int, default=3, help="mgsa was tuned on the lists from 0")
+    parser.add_argument("--namespace", default="BP,MF,CC")
+    args = parser.parse_args()
+    with gzip.open(args.data / "real" / "lists.gmt.gz", "rt") as lines:
+        lists = [set(line.rstrip().split("\t")[2:]) for line in lines][args.first :: 6]
     index = ontosift.load_index(ontosift.example_data().human_index)
-    universe = ontosift.build_universe(index, "BP")
-    scorer, moved, errors = ontosift.make_method(method).prepare(universe), [], []
-    with gzip.open(data / "real" / "lists.gmt.gz", "rt") as lines:
-        for line in itertools.islice(lines, 6, None, 12):
-            study = ontosift.Study(
-                universe, np.isin(universe.gene_ids, line.rstrip().split("\t")[2:])
-            )
-            runs = [scorer.score(study, np.random.default_rng(seed)) for seed in SEEDS]
-            moved += moves(runs)
-            stated = np.mean([run.diagnostics["largest_standard_error"] for run in runs])
-            errors.append((stated, np.std([run.posterior for run in runs], axis=0, ddof=1).max()))
-    print(f"{len(errors)} lists, {len(SEEDS)} seeds")
-    print("A strong signal moves by: median, 95th percentile, most")
-    print(*np.percentile(moved, [50, 95, 100]).round(3), sep="\t")
-    print("The largest standard error of a posterior, as a mean over lists: stated, between seeds")
-    print(*np.mean(errors, axis=0).round(3), sep="\t")
+    print(f"{len(lists)} lists, {len(SEEDS)} seeds")
+    print("Moves are of strong signals; an error is the largest standard error of a list's terms.")
+    print("namespace\tmedian move\t95%\t99%\tmost\tmean stated error\tmean real error\tmost")
+    for namespace in args.namespace.split(","):
+        figures = measure(ontosift.build_universe(index, namespace), lists)
+        print(namespace, *np.round(figures, 3), sep="\t", flush=True)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2] if sys.argv[2:] else "mgsa")
+    main()

@@ -10,7 +10,7 @@ from ontosift import Study
 from ontosift_methods.arrays import Floats, Ints
 from ontosift_methods.mgsa.moves import Moves, run_sweeps
 from ontosift_methods.mgsa.samples import Sample, join_samples
-from ontosift_methods.mgsa.shortlist import Problem, draw_shortlist
+from ontosift_methods.mgsa.shortlist import draw_shortlist
 from ontosift_methods.mgsa.state import EMPTY, empty_state
 
 _SWEEPS_PER_SHORTLIST = 32
@@ -28,19 +28,30 @@ class Chain:
         self._study, self._rng = study, rng
         self.terms: Ints = np.empty(0, np.int32)  # the active ones
         self.p, self.q = p, q
-        self.work = 0
+        self.work = self._hits = self._misses = 0
+
+    @property
+    def observed_odds_ratio(self) -> float:
+        """Of being in the study, for the genes that it covers against the others."""
+        hits = self._study.size - self._hits
+        misses = len(self._study.mask) - self._study.size - self._misses
+        return (self._hits + 1) / (self._misses + 1) * (misses + 1) / (hits + 1)
 
     def run(self, plan: Plan, sweeps: int) -> Sample:
-        samples: list[Sample] = []
         # A shortlist's cost is spread over its sweeps, so that a short trial tells a long run's.
         self.work += sweeps * (len(plan.chances) + len(self._study.mask)) // 4
-        for done in range(0, sweeps, _SWEEPS_PER_SHORTLIST):
-            problem = draw_shortlist(self._study, plan.chances, self.terms, self._rng)
-            samples += self._sweep(problem, plan.moves, min(sweeps - done, _SWEEPS_PER_SHORTLIST))
-        return join_samples(samples)
+        return join_samples(
+            sample
+            for done in range(0, sweeps, _SWEEPS_PER_SHORTLIST)
+            for sample in self._sweep_shortlist(plan, min(sweeps - done, _SWEEPS_PER_SHORTLIST))
+        )
 
-    def _sweep(self, problem: Problem, moves: Moves, sweeps: int) -> Iterator[Sample]:
+    def _sweep_shortlist(self, plan: Plan, sweeps: int) -> Iterator[Sample]:
         """One sample, or more if the active terms outgrow their room."""
+        problem, moves = (
+            draw_shortlist(self._study, plan.chances, self.terms, self._rng),
+            plan.moves,
+        )
         growth = moves.jumps + len(set(moves.trades.terms.items.tolist()))  # in a sweep, at most
         moves = moves._replace(trades=moves.trades.among(problem.terms))
         while sweeps:
@@ -51,7 +62,7 @@ class Chain:
             first_terms = problem.terms.searchsorted(self.terms)
             done = run_sweeps(problem, state, first_terms, moves, self._rng, posterior, draws)
             sweeps -= done
-            active, _, _, self.p, self.q, work = state.now.item()
+            active, self._hits, self._misses, self.p, self.q, work = state.now.item()
             self.terms = problem.terms[state.term_in[state.slots[:active]]]
             self.work += work
             held = draws != EMPTY

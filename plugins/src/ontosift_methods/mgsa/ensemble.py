@@ -1,6 +1,5 @@
 """Several chains: started far apart, and following one plan, which a warm-up works out."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,14 +16,16 @@ from ontosift_methods.mgsa.trades import NO_TRADES, Trades, find_trades
 
 # Each chain starts at its own odds ratio of p to q. Some take in small terms first: merging
 # children into their parent is easy for a chain, and the way back is not.
-_STARTS = ((4000, (15, 50, 200)), (200, ()), (60, (30, 300)), (3.5, ()))
+_STARTS = ((4000, (15, 50, 200)), (200, ()), (60, (30, 300)), (6, ()))
 _FURTHER_STARTS = (
-    *((2.5, ()), (4.5, ()), (7, ()), (12, ()), (22, ())),
+    *((2.5, ()), (3.5, ()), (5, ()), (10, ()), (20, ())),
     *((8, (1000,)), (14, (400,)), (30, (120,))),
 )
 _LOOSE_P = 0.3
+_LEAST_OBSERVED_ODDS_RATIO = 1.6
 _SPARE_JUMPS = 6
 _SURE_PLACES, _SURE_PLACES_PER_ACTIVE = 100, 4  # on each shortlist, for the most probable terms
+_NEGLIGIBLE = 0.002  # a posterior that earns no sure place
 _LEAST_CHANCE = 0.005
 _RIVAL_GAIN, _RIVAL_CHANCE = 6.0, 0.2  # a term this good alone may be part of an unseen explanation
 
@@ -53,20 +54,28 @@ class Ensemble:
     def adapt(self, trial: Sequence[Sample]) -> None:
         """Fit the plan to what each chain has seen. No sample from before may be used after."""
         posterior = np.mean([sample.posterior for sample in trial], axis=0)
-        # Where p is low, as in real lists, all first chains may agree on one of many explanations.
         if not self._trials and min(chain.p for chain in self.chains) < _LOOSE_P:
-            for ratio, limits in _FURTHER_STARTS:
-                usable = self._rng.random(len(posterior)) > np.sqrt(posterior) / 2
-                self.chains.append(_start(self._study, ratio, limits, usable, self._rng))
+            self._add_chains(posterior)
         self._trials += trial
 
         places = _SURE_PLACES + _SURE_PLACES_PER_ACTIVE * self.most_active
-        least_sure = max(np.sort(posterior)[-places:][0], 1e-9)
+        least_sure = max(np.sort(posterior)[-places:][0], _NEGLIGIBLE)
         # A chance never falls: on too low a chance, a term is seldom listed and then sticks.
         self._chances = np.maximum(self._chances, posterior / least_sure)
         gains = np.max([_gains_alone(self._study, chain) for chain in self.chains], axis=0)
         chances = self._chances + _RIVAL_CHANCE * (gains > _RIVAL_GAIN)
-        self._plan = self._new_plan(chances.clip(max=1), find_trades(self._trials, self._genes))
+        trades = find_trades(self._trials, self._genes, self._study.universe.term_sizes)
+        self._plan = self._new_plan(chances.clip(max=1), trades)
+
+    def _add_chains(self, posterior: Floats) -> None:
+        """Where p is low, as in real lists, all first chains may miss an explanation."""
+        for ratio, limits in _FURTHER_STARTS:
+            # Doing without some of the terms found so far brings out their rivals.
+            usable = self._rng.random(len(posterior)) > np.sqrt(posterior) / 2
+            chain = _start(self._study, ratio, limits, usable, self._rng)
+            # A chain that covers most genes to no purpose holds q down, and would never let go.
+            if chain.observed_odds_ratio >= _LEAST_OBSERVED_ODDS_RATIO:
+                self.chains.append(chain)
 
     def _new_plan(self, chances: Floats, trades: Trades) -> Plan:
         chances[trades.terms.items] = 1
@@ -74,9 +83,14 @@ class Ensemble:
 
 
 def _gains_alone(study: Study, chain: Chain) -> Floats:
+    """What each term would add to the log likelihood as the only one; 0 unless it is enriched."""
+    sizes, genes = study.universe.term_sizes, study.universe.gene_count
+    rate = study.size / genes
+    variance = sizes * rate * (1 - rate) * (1 - sizes / genes)
+    # At a low p and q, nearly all large terms would gain, and they are slow to weigh.
+    enriched = study.hits > sizes * rate + 1.5 * np.sqrt(variance)
     miss_gain, hit_gain = gene_gains(chain.p, chain.q)
-    misses = study.universe.term_sizes - study.hits
-    return np.asarray(study.hits * hit_gain + misses * miss_gain)
+    return np.asarray(enriched * (study.hits * hit_gain + (sizes - study.hits) * miss_gain))
 
 
 def _start(
@@ -86,7 +100,7 @@ def _start(
     q = (study.size + 1) / (universe.gene_count + 2) / 2  # as if terms explained half of the study
     chain = Chain(study, odds_ratio * q / (1 - q + odds_ratio * q), q, rng)
     chances = (usable & (_gains_alone(study, chain) > 1)).astype(np.float64)
-    for limit in (*size_limits, math.inf):
+    for limit in size_limits or (universe.gene_count,):
         small = universe.term_sizes <= limit
         chain.run(Plan(chances * small, Moves(24, NO_TRADES, learn_rates=False)), sweeps=2)
     # Go on for as long as the set grows, so that no number of terms is too many.

@@ -8,11 +8,19 @@ from numpy.random import Generator
 
 from ontosift import lean_kernel
 from ontosift_methods.arrays import Ints
-from ontosift_methods.mgsa.model import allowed, draw_rate, gene_gains, log_prior_of_one_more
+from ontosift_methods.mgsa.model import (
+    allowed,
+    draw_rate,
+    gene_gains,
+    log_prior_of_one_more,
+    step_rate,
+)
 from ontosift_methods.mgsa.shortlist import Floats32, Problem
 from ontosift_methods.mgsa.state import HIT, MISS, Longs, State, add_term, remove_term, set_slot
 from ontosift_methods.mgsa.trades import Trades, try_trades
 from ontosift_methods.mgsa.weights import draw_term, weigh
+
+_EDGE_STEPS = 8
 
 
 class Moves(NamedTuple):
@@ -110,10 +118,18 @@ def _log_birth_odds(active: int, term_count: int) -> float:
 def _redraw_rates(problem: Problem, state: State, rng: Generator) -> None:
     """Draw each rate from its free conditional, and keep the draw if the prior allows it."""
     now = state.now
-    for _ in range(2):
-        p = draw_rate(now.hits, now.misses, rng)
-        if allowed(p, now.q):
-            now.p = p
-        q = draw_rate(problem.hits - now.hits, problem.misses - now.misses, rng)
-        if allowed(now.p, q):
-            now.q = q
+    hits, misses = problem.hits - now.hits, problem.misses - now.misses  # uncovered
+    p = draw_rate(now.hits, now.misses, rng)
+    if allowed(p, now.q):
+        now.p = p
+    q = draw_rate(hits, misses, rng)
+    if allowed(now.p, q):
+        now.q = q
+    # At the prior's edge such draws all fail, and only steps of both rates together get along it.
+    reach = 8 / math.sqrt(problem.hits + 4)
+    for _ in range(_EDGE_STEPS):
+        step = reach * (rng.random() - 0.5)
+        p, p_gain = step_rate(now.p, step, now.hits, now.misses)
+        q, q_gain = step_rate(now.q, step + reach * (rng.random() - 0.5) / 2, hits, misses)
+        if allowed(p, q) and math.log(1.0 - rng.random()) < p_gain + q_gain:
+            now.p, now.q = p, q

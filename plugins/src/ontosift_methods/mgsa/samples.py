@@ -1,6 +1,6 @@
 """The samples that chains give."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -29,15 +29,11 @@ class Sample(NamedTuple):
         return held[:, :-1]
 
 
-def join_samples(samples: Sequence[Sample]) -> Sample:
-    if len(samples) == 1:
-        return samples[0]
-    first_sweeps = np.cumsum([0] + [sample.sweeps for sample in samples], dtype=np.int32)
-    return Sample(
-        int(first_sweeps[-1]),
-        np.sum([sample.posterior_sum for sample in samples], axis=0),
-        np.concatenate(
-            [s.draw_sweep + first for s, first in zip(samples, first_sweeps, strict=False)]
-        ),
-        np.concatenate([sample.draw_term for sample in samples]),
-    )
+def join_samples(samples: Iterable[Sample]) -> Sample:
+    """Their sums are not kept one by one, as a long run has thousands."""
+    sweeps, posterior_sum, draw_sweeps, draw_terms = 0, np.zeros(1), [], []
+    for sample in samples:
+        draw_sweeps.append(sample.draw_sweep + sweeps)
+        draw_terms.append(sample.draw_term)
+        sweeps, posterior_sum = sweeps + sample.sweeps, posterior_sum + sample.posterior_sum
+    return Sample(sweeps, posterior_sum, np.concatenate(draw_sweeps), np.concatenate(draw_terms))

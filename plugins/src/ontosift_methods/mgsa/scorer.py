@@ -19,8 +19,9 @@ from ontosift_methods.mgsa.signals import find_signals
 # A chain runs until more work would remove too little of the largest variance of any posterior.
 # Work is counted in array operations.
 _WORK_WORTH_A_VARIANCE_OF_ONE = 9e8
-_LEAST_WORK, _MOST_WORK = 1e6, 4e7
-_DOUBTFUL = 0.1  # as a standard error
+_MOST_WORK = 4e7
+_LEAST_WORK, _LEAST_TRIALS = 4e6, 20  # of all chains together; the latter counts first trials
+_PRECISE, _DOUBTFUL = 0.015, 0.1  # as standard errors
 _FIRST_STEPS, _FIRST_SWEEPS = 50, 3  # of a chain's first trial; a step redraws one term
 _FEWEST_BATCHES = 8  # of all chains together
 
@@ -29,6 +30,7 @@ class MGSAScorer:
     def __init__(self, universe: Universe, effort: float) -> None:
         self._effort = effort
         self._twin_group = _twin_groups(universe)
+        self._twin_share = 1 / np.bincount(self._twin_group)
 
     def score(self, study: Study, rng: Generator) -> Scores:
         genes = StudyGenes(study)
@@ -71,9 +73,7 @@ class MGSAScorer:
             cost = max(ensemble.work - before, 1) / length / len(trial)
             ensemble.adapt(trial)
             error = _error([self._shared(each.posterior) for each in trial])
-            variance = error**2 * len(trial) * length  # as cost is, of one sweep of one chain
-            work = math.sqrt(_WORK_WORTH_A_VARIANCE_OF_ONE * variance * cost)
-            needed = self._effort * max(5 * first, min(max(work, _LEAST_WORK), _MOST_WORK) / cost)
+            needed = self._effort * _sweeps_needed(error, length, cost, len(trial), first)
             trials += 1
             if trials > 1 and needed <= 8 * sweeps:
                 return needed
@@ -82,7 +82,15 @@ class MGSAScorer:
     def _shared(self, posterior: Floats) -> Floats:
         """Terms with the same genes are equally probable; the most specific of them then leads."""
         group = self._twin_group
-        return np.asarray((np.bincount(group, posterior) / np.bincount(group))[group], np.float64)
+        return np.asarray((np.bincount(group, posterior) * self._twin_share)[group], np.float64)
+
+
+def _sweeps_needed(error: float, length: int, cost: float, chains: int, first: float) -> float:
+    """For each chain, given a trial's error and length, and the work in a sweep."""
+    precise = length * (error / _PRECISE) ** 2
+    worthwhile = error * math.sqrt(_WORK_WORTH_A_VARIANCE_OF_ONE * chains * length / cost)
+    least = max(_LEAST_TRIALS * first, _LEAST_WORK / cost) / chains
+    return max(least, min(precise, worthwhile, _MOST_WORK / cost))
 
 
 def _twin_groups(universe: Universe) -> Ints:

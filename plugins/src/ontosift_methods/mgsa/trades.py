@@ -25,7 +25,8 @@ from ontosift_methods.mgsa.state import FREE, Longs, State, add_term, remove_ter
 _DISPUTED, _AFFECTED = 0.5, 0.05
 _RIVALS_SHARE = 0.4  # of the smaller term's study genes
 _LEAST_CHANCE = 0.005
-_TRIES = 8  # in a sweep, of all trades together
+# A sweep's trades may look at this many genes, times the largest need; a try counts as some more.
+_GENES_PER_NEED, _GENES_PER_TRY = 8e4, 500
 
 
 class Trade(NamedTuple):
@@ -56,7 +57,7 @@ class Trades(NamedTuple):
 NO_TRADES = Trades.of([])
 
 
-def find_trades(samples: Sequence[Sample], genes: StudyGenes) -> Trades:
+def find_trades(samples: Sequence[Sample], genes: StudyGenes, sizes: Ints) -> Trades:
     """For each disputed term: a trade of it and its rivals, and one of all that changes with it."""
     seen = np.array([sample.posterior for sample in samples])
     terms = np.flatnonzero(np.ptp(seen, axis=0) >= 2 * _AFFECTED).astype(np.int32)
@@ -65,7 +66,7 @@ def find_trades(samples: Sequence[Sample], genes: StudyGenes) -> Trades:
     # Terms that even long samples dispute are the ones that need trades most.
     sweeps = np.array([sample.sweeps for sample in samples])
     need = np.average((seen - np.average(seen, 0, sweeps)) ** 2, 0, sweeps**2)
-    trades = {}
+    trades, needs = [], []
     left = (np.ptp(seen, axis=0) >= _DISPUTED) & held.any(axis=0) & ~held.all(axis=0)
     while left.any():
         term = np.where(left, need, -1).argmax()
@@ -74,13 +75,18 @@ def find_trades(samples: Sequence[Sample], genes: StudyGenes) -> Trades:
         rivals = close & (np.outer(lead, lead) < 0) & (abs(lead) >= _AFFECTED)
         disputed = abs(lead) >= _DISPUTED
         near = _group(np.arange(len(terms)) == term, rivals, disputed)
+        whole = _group(disputed, rivals, disputed)
         left &= ~(near & disputed)
-        for group in (near, _group(disputed, rivals, disputed)):
-            if group.sum() > 2:  # redrawing a slot already exchanges one term for another
-                chances = sides[group].clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE)
-                trades[term, group.sum()] = Trade(terms[group], chances, need[term] ** 2)
-    found = Trades.of(list(trades.values()))
-    return found._replace(tries=_TRIES * found.tries / max(found.tries.sum(), 0.001))
+        for group in (near, whole) if whole.sum() > near.sum() else (near,):
+            chances = sides[group].clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE)
+            cost = _GENES_PER_TRY + abs(lead[group]) @ sizes[terms[group]]
+            trades.append(Trade(terms[group], chances, need[term] ** 2 / cost))
+            needs.append(need[term])
+    if not trades:
+        return NO_TRADES
+    # The trades share their budget by the squares of their needs.
+    found, budget = Trades.of(trades), _GENES_PER_NEED * max(needs)
+    return found._replace(tries=found.tries * budget / np.dot(needs, needs))
 
 
 def _group(first: Mask, rivals: Mask, disputed: Mask) -> Mask:
