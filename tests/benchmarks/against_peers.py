@@ -1,6 +1,5 @@
 """ontosift beside goatools, GSEApy and genesets, on human data. Keep the machine idle."""
 
-import filecmp
 import gzip
 import os
 import time
@@ -113,20 +112,6 @@ def many_lists(data):
     show("a list of 30, mgsa", ours, f"genesets {theirs:.3g} s", theirs, 30)
 
 
-def large_batches(data):
-    for method, count in (("sift", 20_000), ("classic", 50_000)):
-        tenth = enrich(*of_lists(simulated(f"{count // 10}.gmt", "weak", count // 10), method))
-        lists = of_lists(simulated(f"{count}.gmt", "weak", count), method)
-        alone = enrich(*lists)
-        peer = f"a tenth: {tenth.seconds:.3g} s, {tenth.megabytes:.0f} MB"
-        show(f"{count:,} lists, {method}", alone, peer, None)
-        Path("out.tsv").rename("one-core.tsv")
-        shared = enrich(*lists, "--threads", 2, cores=2)
-        same = "the same" if filecmp.cmp("out.tsv", "one-core.tsv", shallow=False) else "OTHER"
-        show("  on 2 cores", shared, f"1 core, {same} bytes", alone.seconds)
-        Path("one-core.tsv").unlink()
-
-
 if __name__ == "__main__":
     print("work\tours\tpeak memory\tpeer\ttimes as fast")
-    run_parts(__doc__, [one_list, one_table, many_lists, large_batches])
+    run_parts(__doc__, [one_list, one_table, many_lists])

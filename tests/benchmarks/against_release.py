@@ -3,6 +3,7 @@
 import os
 import statistics
 import tempfile
+from itertools import product
 from pathlib import Path
 from unittest.mock import patch
 
@@ -16,6 +17,7 @@ from workloads import (
     batches,
     enrich,
     of_lists,
+    real_lists,
     run_parts,
     simulated,
 )
@@ -29,11 +31,11 @@ VERSIONS = [
 
 
 def compare(work, run, repeats):
+    """The machine's speed drifts, so the share is the median of the turns' own."""
     turns = [[run(version).seconds for version in VERSIONS] for _ in range(repeats)]
     released, ours = map(statistics.median, zip(*turns, strict=True))
-    print(
-        work, f"{released:.3g} s", f"{ours:.3g} s", f"{ours / released:.2f}", sep="\t", flush=True
-    )
+    share = statistics.median(now / before for before, now in turns)
+    print(work, f"{released:.3g} s", f"{ours:.3g} s", f"{share:.2f}", sep="\t", flush=True)
 
 
 def compare_warm(work, options, repeats):
@@ -63,9 +65,14 @@ def many_lists(data):
         enrich(*LEUKEMIA, *BP, "--method", method, **VERSIONS[0])
         for lists in batches(data):
             options = of_lists(lists, method)
-            compare(f"{lists} lists, {method}", lambda v, o=options: enrich(*o, **v), 1)
-    for method in ("mgsa", "combined"):
-        compare_warm(f"30 lists, {method}", of_lists(simulated("30.gmt", MGSA_MIX, 5), method), 1)
+            compare(f"{lists} lists, {method}", lambda v, o=options: enrich(*o, **v), 3)
+    few = {"30 simulated": simulated("30.gmt", MGSA_MIX, 5)}
+    if data:
+        lines = Path(real_lists(data, 1)[0]).read_text().splitlines(True)
+        Path("some").write_text("".join(lines[::8]))
+        few[f"{len(lines[::8])} real"] = "some"
+    for method, (kind, lists) in product(("mgsa", "combined"), few.items()):
+        compare_warm(f"{kind} lists, {method}", of_lists(lists, method), 3)
 
 
 if __name__ == "__main__":

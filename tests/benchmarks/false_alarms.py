@@ -99,8 +99,8 @@ def main():
             if statistic == "ks":
                 alarms, lists = alarms.sum(axis=1, keepdims=True), lists * len(SCENARIOS)
             cells = [" / ".join(f"{100 * n / lists:.1f}" for n in row) for row in alarms]
-            posterior = method.kind is ontosift.Kind.POSTERIOR
-            correction = "its signals" if posterior else correction_for(method, settings)
+            own = {ontosift.Kind.POSTERIOR: "its signals", ontosift.Kind.FINDINGS: "its threshold"}
+            correction = own.get(method.kind) or correction_for(method, settings)
             print(f"| {label} | {statistic} | {correction} |", " | ".join(cells), "|", flush=True)
             if alarms.max() > most_allowed(lists):
                 too_many.append(f"{label} with {statistic}")

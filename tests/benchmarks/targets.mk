@@ -4,9 +4,9 @@ PEERS := goatools==1.6.9 gseapy==1.3.1 genesets==0.1.1
 RELEASE := b58a136
 DATA ?= $(ONTOSIFT_TEST_DATA)
 
-.PHONY: bench bench-install bench-peers bench-release bench-gsea bench-goseq bench-real bench-mgsa bench-range
+.PHONY: bench bench-install bench-peers bench-release bench-gsea bench-goseq bench-real bench-mgsa bench-range bench-scaling bench-features
 
-bench: bench-peers bench-release bench-gsea
+bench: bench-peers bench-release bench-gsea bench-scaling bench-features
 
 bench-peers: bench-install
 	$(BENCH)/python tests/benchmarks/against_peers.py $(if $(DATA),--data $(DATA)) $(OPTIONS)
@@ -16,6 +16,12 @@ bench-release: bench-install .cache/bench-release/installed
 
 bench-gsea: bench-install
 	$(BENCH)/python tests/benchmarks/against_prerank.py $(if $(DATA),--data $(DATA)) $(OPTIONS)
+
+bench-scaling: bench-install
+	$(BENCH)/python tests/benchmarks/scaling.py $(OPTIONS)
+
+bench-features: bench-install
+	$(if $(DATA),$(BENCH)/python tests/benchmarks/every_feature.py --data $(DATA) $(OPTIONS))
 
 bench-real: .venv/installed
 	$(BIN)/python tests/benchmarks/real_experiments.py $(if $(DATA),--data $(DATA)) $(OPTIONS)

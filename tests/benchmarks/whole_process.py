@@ -1,4 +1,4 @@
-"""Timing whole processes, pinned to cores."""
+"""Timing whole processes, pinned to cores, and calls."""
 
 import os
 import statistics
@@ -32,3 +32,13 @@ def measure(program, *args, cores=1, repeats=1):
                 sys.exit(f"{program} failed: {done.stderr.decode()[-2000:]}")
             peak = max(peak, int(usage.read()))
     return Cost(statistics.median(seconds), peak / 1024)
+
+
+def call_seconds(work, repeats=3):
+    """The median, after a call that loads the compiled code."""
+    times = []
+    for _ in range(repeats + 1):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times[1:])

@@ -31,11 +31,14 @@ def batches(data):
         simulated("weak", "weak", 1000): 1000,
         simulated("mixed", "lu-clean,uneven,weak,alexa-10", 250): 1000,
     }
-    if data:
-        lines = gzip.decompress((data / "real" / "lists.gmt.gz").read_bytes()).splitlines(True)
-        Path("real").write_bytes(b"".join(b"%d" % n + line for n in range(5) for line in lines))
-        found["real"] = 5 * len(lines)
-    return found
+    return found | dict([real_lists(data, 5)] if data else [])
+
+
+def real_lists(data, copies):
+    """The file's name, and the number of its lists."""
+    lines = gzip.decompress((data / "real" / "lists.gmt.gz").read_bytes()).splitlines(True)
+    Path("real").write_bytes(b"".join(b"%d" % n + line for n in range(copies) for line in lines))
+    return "real", copies * len(lines)
 
 
 def airway(data):
