@@ -9,7 +9,7 @@ import numpy as np
 from ontosift.base.rows import Rows
 from ontosift.results.columns import ColumnType, type_of
 from ontosift.results.kernels.text import Texts
-from ontosift.results.model import Column, ListColumn, Numbering, Results, TextColumn
+from ontosift.results.model import Cells, ListColumn, Numbering, Results, TextColumn
 from ontosift.results.record import RunRecord
 
 
@@ -53,7 +53,7 @@ class _GrowingColumn:
             cells = np.broadcast_to(column, part.row_count)
         self._cells.frombytes(cells.astype(self._cells.typecode).tobytes())
 
-    def finish(self) -> Column:
+    def finish(self) -> Cells:
         cells, texts = np.asarray(self._cells), Texts(list(self._numbering))
         if self._type is ColumnType.LIST:
             return ListColumn(Rows(np.cumsum(self._sizes, dtype=np.int64), cells), texts)

@@ -76,7 +76,7 @@ class ListColumn(NamedTuple):
 
 
 # A plain text or number stands for that value in every row. A missing number is NaN.
-Column = TextColumn | ListColumn | NDArray[Any] | str | float
+Cells = TextColumn | ListColumn | NDArray[Any] | str | float
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,7 +84,7 @@ class Results:
     """The rows of a results table, as columns in the table's order, and the record of their run."""
 
     row_count: int
-    columns: Mapping[str, Column]
+    columns: Mapping[str, Cells]
     record: RunRecord | None = None
 
     @classmethod
@@ -98,7 +98,7 @@ class Results:
             if type_of(name) is ColumnType.LIST
         }
         split = ListColumn.of(cell.split(GENE_SEPARATOR) if cell else () for cell in distinct)
-        columns: dict[str, Column] = {}
+        columns: dict[str, Cells] = {}
         for name in frame.columns:
             cells = frame[name]
             if name in lists:
@@ -127,7 +127,7 @@ class Results:
     def take(self, numbers: Sequence[int] | NDArray[Any]) -> Results:
         """These rows, in this order."""
         chosen = np.asarray(numbers, np.int32)
-        columns: dict[str, Column] = dict(self.columns)
+        columns: dict[str, Cells] = dict(self.columns)
         for name, column in self.columns.items():
             if not isinstance(column, str | float):
                 columns[name] = column.take(chosen)

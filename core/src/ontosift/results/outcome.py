@@ -14,7 +14,7 @@ from ontosift.base.rows import Rows
 from ontosift.results.columns import BRIEF_COLUMNS, COLUMNS
 from ontosift.results.details import pack_details
 from ontosift.results.kernels.text import Texts
-from ontosift.results.model import Column, ListColumn, Results, TextColumn
+from ontosift.results.model import Cells, ListColumn, Results, TextColumn
 from ontosift.results.record import AnswerRecord, StudyRecord
 from ontosift.scoring.leading_edge import depths, leading_edges
 from ontosift.scoring.ranking import Ranking
@@ -55,7 +55,7 @@ class Outcome:
         brief = names == BRIEF_COLUMNS
         for answer in self.answers:
             study, ranking = answer.study, answer.ranking
-            columns: dict[str, Column] = dict.fromkeys(names, np.nan)
+            columns: dict[str, Cells] = dict.fromkeys(names, np.nan)
             columns.update(study=self.name, method=answer.method)
             columns["namespace"] = study.universe.namespace
             if ranking is not None and len(ranking.terms):
@@ -67,10 +67,10 @@ class Outcome:
             elif brief:
                 yield Results(1, columns | {"term": "", "significant": 0.0})
 
-    def _gene_columns(self, study: Study, ranking: Ranking) -> dict[str, Column]:
+    def _gene_columns(self, study: Study, ranking: Ranking) -> dict[str, Cells]:
         """A list's rows count its genes in the term; a ranking's, those that lead the term."""
         genes, effect, direction = ranking.genes, ranking.effect, ranking.direction
-        columns: dict[str, Column] = {"direction": study.direction}
+        columns: dict[str, Cells] = {"direction": study.direction}
         if study.scores is not None:
             if genes is None or effect is None:
                 edges = leading_edges(study, ranking.terms)
@@ -166,7 +166,7 @@ def _term_texts(universe: Universe) -> tuple[Texts, Texts]:
     return _ids_and_names[universe]
 
 
-def _score_columns(universe: Universe, ranking: Ranking) -> dict[str, Column]:
+def _score_columns(universe: Universe, ranking: Ranking) -> dict[str, Cells]:
     """The columns of a brief table."""
     signal = ranking.signal
     return _present(
@@ -179,7 +179,7 @@ def _score_columns(universe: Universe, ranking: Ranking) -> dict[str, Column]:
     )
 
 
-def _test_columns(universe: Universe, ranking: Ranking) -> dict[str, Column]:
+def _test_columns(universe: Universe, ranking: Ranking) -> dict[str, Cells]:
     return _present(
         name=TextColumn(ranking.terms, _term_texts(universe)[1]),
         rank=ranking.rank,
@@ -193,7 +193,7 @@ def _test_columns(universe: Universe, ranking: Ranking) -> dict[str, Column]:
 
 def _count_columns(
     study: Study, ranking: Ranking, hits: Ints, size: Floats | float
-) -> dict[str, Column]:
+) -> dict[str, Cells]:
     universe = study.universe
     sizes = universe.term_sizes.take(ranking.terms)
     size = float(size or np.nan) if isinstance(size, int | float) else np.where(size, size, np.nan)
@@ -206,5 +206,5 @@ def _count_columns(
     }
 
 
-def _present(**columns: Column | None) -> dict[str, Column]:
+def _present(**columns: Cells | None) -> dict[str, Cells]:
     return {name: column for name, column in columns.items() if column is not None}

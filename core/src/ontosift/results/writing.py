@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ontosift.results.columns import type_of
 from ontosift.results.kernels import text
 from ontosift.results.kernels.text import Bytes, Texts, as_words, quoted, write_rows
-from ontosift.results.model import Column, ListColumn, Results, TextColumn
+from ontosift.results.model import Cells, ListColumn, Results, TextColumn
 
 _Written = TextColumn | ListColumn | NDArray[Any] | str
 
@@ -70,7 +70,7 @@ def _with_constants_joined(results: Results) -> list[_Written]:
     return joined
 
 
-def _as_written(name: str, column: Column) -> _Written:
+def _as_written(name: str, column: Cells) -> _Written:
     if isinstance(column, float):
         if column != column:
             return ""
