@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from caps import capped
-from ontosift import report
+from ontosift import UsageError, report
 
 
 def test_it_has_every_value_and_gene(leukemia_results, human, tmp_path, read_sheet):
@@ -66,3 +66,10 @@ def test_a_failed_write_is_one_line(leukemia_results, example, tmp_path, most_by
     assert "File too large" in done.stderr
     assert (tmp_path / "book").read_text() == "older"
     assert {file.name for file in tmp_path.rglob("*")} == {"r", "book", "scratch"}
+
+
+@pytest.mark.parametrize("name", ["book.xlsx", "Report.PDF"])
+def test_the_page_is_not_saved_under_another_format_s_name(leukemia_results, human, tmp_path, name):
+    with pytest.raises(UsageError, match=f"HTML page; give it to .*{name.lower()[-3:]}"):
+        report(leukemia_results, human).save(tmp_path / name)
+    assert not list(tmp_path.iterdir())

@@ -50,6 +50,8 @@ class ReportFiles(OptionGroup):
         super().__post_init__()
         if self.figures is not None and Path(self.figures).is_file():
             raise UsageError(f"{self.figures} is a file; {named('figures')} takes a folder")
+        if (kind := Path(self.report or "").suffix.lower()[1:]) in ("pdf", "xlsx"):
+            raise UsageError(f"{self.report} would hold an HTML page; give it to {named(kind)}")
 
     @property
     def _single_files(self) -> tuple[StrPath | None, ...]:
