@@ -10,11 +10,16 @@ from caps import capped, capped_here
 from ontosift.base.kernels.code_files import CodeFiles
 
 PROGRAM = """
+import numpy as np
 import ontosift
 
 @ontosift.kernel
+def ones(count):
+    return len(np.ones(count))
+
+@ontosift.lean_kernel  # it needs numba's runtime only through the kernel that it calls
 def double(number):
-    return 2 * number
+    return 2 * ones(number)
 
 print(double(21), "loaded" if double.stats.cache_hits else "compiled")
 """
@@ -31,9 +36,9 @@ def run(folder, **variables):
 
 def test_code_is_kept_for_each_cpu_and_a_damaged_file_is_replaced(tmp_path):
     assert run(tmp_path) == "42 compiled"
-    [file] = tmp_path.rglob("*.code")
+    [file] = tmp_path.rglob("*double*.code")
     assert run(tmp_path, NUMBA_CPU_FEATURES="") == "42 compiled"
-    assert len(list(file.parent.iterdir())) == 2
+    assert len(list(file.parent.glob("*double*"))) == 2
     file.write_bytes(file.read_bytes()[:-100])
     assert run(tmp_path) == "42 compiled"
     assert run(tmp_path) == "42 loaded"

@@ -9,7 +9,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import ontosift
+from ontosift.base.kernels.graph import reach_upwards
+from ontosift.base.rows import group_pairs
 from ontosift.scoring.corrections import adjust_sorted
+from ontosift.scoring.kernels.ordering import by_p_value
 from ontosift.scoring.kernels.stats import log_factorials
 from ontosift.testing import toy_index
 from plain_methods import Plain
@@ -133,6 +136,29 @@ def test_fisher_equals_scipy(total, shares):
     assert found == pytest.approx(
         stats.hypergeom.logsf(hits - 1, total, size, study), rel=1e-8, abs=1e-9
     )
+
+
+@pytest.mark.parametrize("ranked", [False, True])
+def test_small_and_large_terms_are_removed_alike(ranked):
+    universe = ontosift.build_universe(toy_index(term_count=200, gene_count=520), "T", min_size=1)
+    assert 10 < len(universe.large_terms) < universe.term_count - 10
+    rng = np.random.default_rng(0)
+    scores = rng.random(universe.gene_count)
+    study = ontosift.Study(universe, scores < 0.3, scores if ranked else None)
+    np.testing.assert_allclose(np.exp(run("weight01", study).log_p), Plain(study).weight01(), 1e-8)
+
+
+@given(st.lists(st.sampled_from([0.0, -0.0, -1e-300, -0.5, -2.0, -900.0]), min_size=1))
+def test_terms_are_sorted_by_p_and_then_by_their_number(log_p):
+    order, below_one = by_p_value(np.array(log_p))
+    assert order.tolist() == sorted(range(len(log_p)), key=log_p.__getitem__)
+    assert below_one == np.count_nonzero(log_p)
+
+
+def test_a_deep_graph_outgrows_the_first_buffer():
+    chain = group_pairs(np.arange(299), np.arange(1, 300), 300)
+    above = reach_upwards(chain, chain, np.zeros(300, bool))
+    assert [above.row(n).tolist() for n in range(300)] == [[*range(n + 1, 300)] for n in range(300)]
 
 
 def test_fisher_does_not_underflow():

@@ -9,7 +9,7 @@ _ALL_BUT_SIGN = (1 << 63) - 1
 
 
 def by_p_value(log_p: Floats) -> tuple[Offsets, int]:
-    """The terms in order, and how many have p < 1. Within about 11 digits, the smaller is first."""
+    """The terms in order, and how many have p < 1. Of nearly equal ones, the smaller is first."""
     # Each term's number replaces its value's last bits: sorting is much faster than argsort.
     number_bits, keys = (1 << len(log_p).bit_length()) - 1, np.empty(len(log_p) + 1, np.int64)
     below_one = _fill_keys(read_only(log_p.view(np.int64)), number_bits, keys)
