@@ -140,7 +140,7 @@ def test_fisher_equals_scipy(total, shares):
 
 @pytest.mark.parametrize("ranked", [False, True])
 def test_small_and_large_terms_are_removed_alike(ranked):
-    universe = ontosift.build_universe(toy_index(term_count=200, gene_count=520), "T", min_size=1)
+    universe = ontosift.build_universe(toy_index(term_count=260, gene_count=520), "T", min_size=1)
     assert 10 < len(universe.large_terms) < universe.term_count - 10
     rng = np.random.default_rng(0)
     scores = rng.random(universe.gene_count)
