@@ -48,12 +48,9 @@ class Chain:
 
     def _sweep_shortlist(self, plan: Plan, sweeps: int) -> Iterator[Sample]:
         """One sample, or more if the active terms outgrow their room."""
-        problem, moves = (
-            draw_shortlist(self._study, plan.chances, self.terms, self._rng),
-            plan.moves,
-        )
+        problem = draw_shortlist(self._study, plan.chances, self.terms, self._rng)
+        moves = plan.moves._replace(trades=plan.moves.trades.among(problem.terms))
         growth = moves.jumps + len(set(moves.trades.terms.items.tolist()))  # in a sweep, at most
-        moves = moves._replace(trades=moves.trades.among(problem.terms))
         while sweeps:
             room = len(self.terms) + 16
             state = empty_state(problem, room + growth, self.p, self.q)
