@@ -26,6 +26,7 @@ from ontosift.studies.gene_lists import GeneList
 from ontosift.studies.gene_values import GeneValues
 
 _FIRST_ROWS, _REJECTED_IDS = 5, 200
+_FEW_GENES = 5000  # of all rows' terms: quicker to go through than the terms of the study's genes
 # By the study's direction: the words for against it, neither, and with it.
 _DIRECTIONS = {
     "up": Texts(["down", "", "up"]),
@@ -97,9 +98,14 @@ class Outcome:
 
     def _listed(self, study: Study, ranking: Ranking) -> tuple[ListColumn, ListColumn]:
         """Each row's study genes, as the list names them and by their symbols."""
-        universe, genes = study.universe, study.genes
-        places = self.genes.position.take(universe.index_genes.take(genes))
-        rows = holders(universe.gene_terms, genes, places, study.hits, ranking.terms)
+        universe, terms, position = study.universe, ranking.terms, self.genes.position
+        if universe.term_sizes.take(terms).sum() < _FEW_GENES:
+            members = universe.term_genes.take(terms)
+            places = position.take(universe.index_genes.take(members.items))
+            rows = Rows(np.append(0, study.hits.take(terms).cumsum()), places[places >= 0])
+        else:
+            places = position.take(universe.index_genes.take(study.genes))
+            rows = holders(universe.gene_terms, study.genes, places, study.hits, terms)
         spelled, symbols = ListColumn(rows, self._list_texts[0]), self._list_texts[1]
         return spelled, ListColumn(rows, symbols) if symbols else spelled
 

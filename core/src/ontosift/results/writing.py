@@ -1,6 +1,7 @@
 """`Results` as the text of the results table."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import groupby
 from typing import Any
 
@@ -84,6 +85,7 @@ def _as_written(name: str, column: Cells) -> _Written:
     return column
 
 
+@cache
 def _is_flag(name: str) -> bool:
     return type_of(name).python_type is bool
 

@@ -20,6 +20,7 @@ FIELD_OF_KIND = {
     Kind.POSTERIOR: "posterior",
     Kind.FINDINGS: "evidence",
 }
+_PLAIN = float, int, str, np.bool_, Real
 _LARGEST = float(np.finfo(np.float64).max)
 _RANGES = {
     "log_p": (-_LARGEST, 0.0, "finite and at most 0"),
@@ -58,7 +59,7 @@ def checked_scores(method: Method, scores: object, universe: Universe) -> Scores
     )
     check.require(
         all(isinstance(key, str) for key in scores.diagnostics)
-        and all(isinstance(each, Real | str | np.bool_) for each in scores.diagnostics.values()),
+        and all(isinstance(each, _PLAIN) for each in scores.diagnostics.values()),
         "diagnostics that are named numbers, truth values or text",
     )
     check.require(
