@@ -14,8 +14,7 @@ import ontosift
 EXAMPLE = ontosift.example_data()
 INDEX = ["--index", EXAMPLE.human_index]
 SCENARIOS = 6  # of lu2008
-FEW = 1
-REPLICATES = {"mgsa": 11, "gengo": 101, "elim": 101}
+FEW, MANY = 1, 101  # replicates
 SAMPLES = 9
 
 
@@ -52,9 +51,8 @@ def benchmark(method):
         tables = ["--truth", f"{replicates}/truth.tsv", "--results", f"{replicates}/{method}.tsv"]
         return ["evaluate", *INDEX, *tables, "-o", "evaluation"]
 
-    many = REPLICATES[method]
-    show(f"enrich, {method}", enrich, FEW, many, SCENARIOS, f"{many}/{method}.tsv")
-    show(f"evaluate, {method}", evaluate, FEW, many, SCENARIOS)
+    show(f"enrich, {method}", enrich, FEW, MANY, SCENARIOS, f"{MANY}/{method}.tsv")
+    show(f"evaluate, {method}", evaluate, FEW, MANY, SCENARIOS)
 
 
 def batch(count):
@@ -98,12 +96,10 @@ def main():
             print(f"| prepare | {seconds:.1f} | | | {megabytes:,.0f} |")
         show("batch, sift", batch, FEW, SAMPLES)
         show("merge", merge, FEW, SAMPLES, output=f"merged{SAMPLES}.tsv")
-        most = max(REPLICATES.values())
-        show("simulate", simulate, FEW, most, SCENARIOS, f"{most}/lists.gmt")
-        cost(*simulate(min(REPLICATES.values())))
-        for method in REPLICATES:
+        show("simulate", simulate, FEW, MANY, SCENARIOS, f"{MANY}/lists.gmt")
+        for method in ("sift", "mgsa", "gengo", "elim"):
             benchmark(method)
-        show("report", report, FEW, most, SCENARIOS)
+        show("report", report, FEW, MANY, SCENARIOS)
 
 
 if __name__ == "__main__":
