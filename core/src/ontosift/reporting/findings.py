@@ -1,9 +1,10 @@
 """The findings among the rows of a results table, and the themes that they form."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
+
+import numpy as np
 
 from ontosift.results.columns import ResultRow
 
@@ -62,23 +63,28 @@ def _best_first(row: ResultRow) -> tuple[bool, float, int]:
 def find_themes(findings: Sequence[Finding]) -> list[Theme]:
     """Each finding joins the earlier one that it is most like, if they rest on the same genes."""
     themes: list[Theme] = []
-    anchors: list[tuple[Theme, ResultRow, int]] = []
-    bit_of: dict[str, int] = {}
-    for finding in findings:
-        row = finding.lead
-        genes = sum(bit_of.setdefault(gene, 1 << len(bit_of)) for gene in set(row.genes))
+    anchors: list[tuple[Theme, ResultRow]] = []
+    genes, members = numbered_genes([finding.lead for finding in findings])
+    # The plain test calls thousands of terms, so each is held against all anchors at once.
+    holds, sizes = np.zeros((len(genes), len(findings)), np.uint8), np.ones(len(findings))
+    for finding, numbers in zip(findings, members, strict=True):
+        row, own = finding.lead, np.fromiter(set(numbers), np.intp)
+        shared = holds[own, : len(anchors)].sum(axis=0, dtype=np.int32)
+        likenesses = shared / np.sqrt(max(len(own), 1) * sizes[: len(anchors)])
+        alike = (likenesses >= SAME_GENES).nonzero()[0]
         joined, closest = Theme([]), SAME_GENES
-        for theme, other, others in anchors:
-            if shared := (genes & others).bit_count():
-                likeness = shared / math.sqrt(genes.bit_count() * others.bit_count())
+        for place, likeness in zip(alike.tolist(), likenesses[alike].tolist(), strict=True):
+            if likeness >= closest:
+                theme, other = anchors[place]
                 told_apart = row.signal and row.namespace == other.namespace
                 enough = likeness >= _NEARLY_EQUAL or (other is theme.lead and not told_apart)
-                if enough and likeness >= closest and row.depleted == other.depleted:
+                if enough and row.depleted == other.depleted:
                     joined, closest = theme, likeness + 1e-9  # of equals, the first
         themes += [] if joined.findings else [joined]
         joined.findings.append(finding)
         if len(joined.findings) <= _ANCHORS:
-            anchors.append((joined, row, genes))
+            holds[own, len(anchors)], sizes[len(anchors)] = 1, max(len(own), 1)
+            anchors.append((joined, row))
     return themes
 
 
