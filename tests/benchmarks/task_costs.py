@@ -14,8 +14,7 @@ import ontosift
 EXAMPLE = ontosift.example_data()
 INDEX = ["--index", EXAMPLE.human_index]
 SCENARIOS = 6  # of lu2008
-FEW, MANY = 1, 101  # replicates
-SAMPLES = 9
+FEW, MANY = 1, 101  # replicates, or samples
 
 
 def cost(*args):
@@ -94,8 +93,8 @@ def main():
             sources = ["--ontology", given.ontology, "--annotations", given.annotations]
             seconds, megabytes = cost("prepare", *sources, "-o", "index.npz")
             print(f"| prepare | {seconds:.1f} | | | {megabytes:,.0f} |")
-        show("batch, sift", batch, FEW, SAMPLES)
-        show("merge", merge, FEW, SAMPLES, output=f"merged{SAMPLES}.tsv")
+        show("batch, sift", batch, FEW, MANY)
+        show("merge", merge, FEW, MANY, output=f"merged{MANY}.tsv")
         show("simulate", simulate, FEW, MANY, SCENARIOS, f"{MANY}/lists.gmt")
         for method in ("sift", "mgsa", "gengo", "elim"):
             benchmark(method)
