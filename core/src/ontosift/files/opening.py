@@ -12,10 +12,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, TypeGuard, cast
+from typing import IO, TYPE_CHECKING, Any, cast
 
 from ontosift.base import limits
 from ontosift.base.errors import DataError
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
 
 StrPath = str | os.PathLike[str]
 
@@ -126,7 +129,7 @@ def check_exists(path: StrPath) -> None:
         raise DataError(f"{path}: cannot read it: {error.strerror}") from error
 
 
-def is_path(value: object) -> TypeGuard[StrPath]:
+def is_path(value: object) -> "TypeIs[StrPath]":
     return isinstance(value, str | os.PathLike)
 
 
@@ -136,7 +139,7 @@ def stem_of(path: StrPath) -> str:
 
 
 def as_paths(given: StrPath | Iterable[StrPath]) -> list[StrPath]:
-    return [given] if isinstance(given, str | os.PathLike) else list(given)
+    return [given] if is_path(given) else list(given)
 
 
 def describe_file(path: StrPath) -> dict[str, str]:

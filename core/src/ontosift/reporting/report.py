@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from ontosift.base.naming import named
-from ontosift.files.opening import StrPath
+from ontosift.files.opening import StrPath, is_path
 from ontosift.files.outputs import staged_outputs
 from ontosift.index.model import Index
 from ontosift.index.storage import load_index
@@ -44,8 +44,8 @@ def report(
 
     The run record is taken from the DataFrame, or from beside the file, unless it is given.
     """
-    paths = [each for each in (results, index, record) if isinstance(each, str | os.PathLike)]
-    if isinstance(results, str | os.PathLike):
+    paths = [each for each in (results, index, record) if is_path(each)]
+    if is_path(results):
         paths.append(record_path_for(results))
     loaded = load_results(results, record)
     return Report(

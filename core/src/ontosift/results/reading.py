@@ -5,7 +5,6 @@ from __future__ import annotations
 import csv
 import io
 import math
-import os
 import re
 from collections.abc import Collection, Iterator, Mapping
 from itertools import chain
@@ -14,7 +13,7 @@ from typing import IO, TYPE_CHECKING, Any
 from ontosift.base import limits
 from ontosift.base.errors import DataError
 from ontosift.base.naming import named
-from ontosift.files.opening import StrPath, open_bytes
+from ontosift.files.opening import StrPath, is_path, open_bytes
 from ontosift.results.collecting import Collector
 from ontosift.results.columns import (
     ALWAYS_FILLED,
@@ -57,7 +56,7 @@ def load_results(
     if isinstance(results, Results):
         return results
     found = find_record(results, record)
-    if isinstance(results, str | os.PathLike):
+    if is_path(results):
         parts = (_from_frame(chunk, str(results), found) for chunk in _typed_chunks(results))
         collector = Collector(list((first := next(parts)).columns))
         collector.add(chain([first], parts))
@@ -119,11 +118,12 @@ def find_record(
     results: pd.DataFrame | StrPath, record: Mapping[str, Any] | StrPath | None = None
 ) -> RunRecord | None:
     """The record that is given, or else the DataFrame's, or the one beside the file."""
-    if record is None and isinstance(results, str | os.PathLike):
-        record = beside if (beside := record_path_for(results)).is_file() else None
-    elif record is None and not isinstance(results, str | os.PathLike):
-        record = results.attrs.get("run")
-    if isinstance(record, str | os.PathLike):
+    if record is None:
+        if not is_path(results):
+            record = results.attrs.get("run")
+        elif (beside := record_path_for(results)).is_file():
+            record = beside
+    if is_path(record):
         return read_record(record)
     return None if record is None else record_from_dict(record, "the DataFrame's record")
 

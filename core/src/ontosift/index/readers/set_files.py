@@ -1,7 +1,6 @@
 """Files of gene sets: a set on each line (GMT), one in each column (GMX), or a long table."""
 
 import logging
-import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
@@ -12,7 +11,7 @@ from ontosift.base.errors import DataError, UsageError
 from ontosift.base.naming import named
 from ontosift.files.columns import GENE_TITLES, titled
 from ontosift.files.gmt import NO_DESCRIPTION, WORDS, lacks_descriptions
-from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
+from ontosift.files.opening import StrPath, as_text, is_path, lines_of, open_bytes
 from ontosift.files.tables import (
     Table,
     cell_at,
@@ -55,7 +54,7 @@ class GeneSet(NamedTuple):
 
 
 def read_collection(given: SetsInput, sources: Sources) -> Collection:
-    if isinstance(given, str | os.PathLike):
+    if is_path(given):
         return _read_file(given, sources)
     if hasattr(given, "columns"):
         table = frame_table(cast("pd.DataFrame", given), _IN_MEMORY)
