@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from ontosift import UsageError, named
-from ontosift.base.naming import named_command, using_names
+from ontosift.base.errors import named_command, using_names
 from ontosift.base.option_groups import OptionGroup, takes
 from ontosift.base.options import input_file, option, output_file
 from ontosift.scoring.settings import Settings

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 import pytest
 
-from ontosift.base.naming import named, named_command, using_names
+from ontosift.base.errors import named, named_command, using_names
 from ontosift_tools.messages import shortened
 from ontosift_tools.names import NAMINGS, Flag
 from platforms.galaxy_client import ADMIN, History

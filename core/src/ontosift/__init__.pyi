@@ -6,8 +6,8 @@ from .base.errors import DataError as DataError
 from .base.errors import OntosiftError as OntosiftError
 from .base.errors import PluginError as PluginError
 from .base.errors import UsageError as UsageError
+from .base.errors import named as named
 from .base.kernels.jit import kernel as kernel
-from .base.naming import named as named
 from .base.options import option as option
 from .base.rows import Rows as Rows
 from .enrichment.api import enrich as enrich

@@ -13,7 +13,7 @@ from importlib import import_module
 import click
 
 from ontosift import OntosiftError, UsageError, __version__
-from ontosift.base.naming import using_names
+from ontosift.base.errors import using_names
 from ontosift.files.outputs import discard_drafts
 from ontosift_tools import commands
 from ontosift_tools.messages import messages_on_stderr

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import click
 
 from ontosift import UsageError, named
-from ontosift.base.naming import using_names
+from ontosift.base.errors import using_names
 from ontosift.base.option_groups import OptionGroup, options_in
 from ontosift.base.options import Option
 from ontosift_tools.names import NAMINGS, Flag, as_flag

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ontosift.base.naming import Naming
+from ontosift.base.errors import Naming
 from ontosift.base.options import Option
 
 

@@ -6,8 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ParamSpec, Self, TypeVar
 
-from ontosift.base.errors import UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import UsageError, named
 from ontosift.base.options import Option, declared_options
 
 _Arguments = ParamSpec("_Arguments")

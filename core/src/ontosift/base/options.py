@@ -15,8 +15,7 @@ from dataclasses import dataclass
 from types import NoneType, SimpleNamespace, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from ontosift.base.errors import PluginError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import PluginError, UsageError, named
 
 Value = bool | int | float | str | None
 

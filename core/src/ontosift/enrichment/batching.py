@@ -7,8 +7,7 @@ from dataclasses import replace
 from os.path import realpath
 from typing import Any
 
-from ontosift.base.errors import NoGenesError, OntosiftError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import NoGenesError, OntosiftError, UsageError, named
 from ontosift.base.option_groups import takes
 from ontosift.enrichment.analysis import Workspace
 from ontosift.enrichment.options import RunOptions

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from ontosift.base.naming import named
+from ontosift.base.errors import named
 from ontosift.enrichment.engine import Score
 from ontosift.results.columns import BRIEF_COLUMNS
 from ontosift.results.mapping import format_mapping

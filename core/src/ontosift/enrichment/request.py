@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from ontosift.base.errors import UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import UsageError, named
 from ontosift.enrichment.options import FlaggedMethods, RunOptions
 from ontosift.files.opening import StrPath
 from ontosift.index.options import Sources

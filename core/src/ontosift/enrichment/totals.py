@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ontosift.base.errors import DataError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, named
 from ontosift.index.model import Index
 from ontosift.index.species import check_known
 from ontosift.results.record import BackgroundRecord, StudyRecord

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, UsageError, named
 from ontosift.base.option_groups import takes
 from ontosift.enrichment.api import enrich
 from ontosift.evaluation.options import P_VALUE_CUTOFFS, RobustnessOptions

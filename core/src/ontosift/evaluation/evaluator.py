@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
-from ontosift.base.naming import named
+from ontosift.base.errors import named
 from ontosift.base.option_groups import takes
 from ontosift.evaluation.incomplete import measure_findings
 from ontosift.evaluation.inputs import Labelled, Truth, read_truth

@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, UsageError, named
 from ontosift.evaluation.inputs import Truth, repeat_error, result_chunks
 from ontosift.evaluation.options import EvaluationOptions
 from ontosift.evaluation.per_list import Counts

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ontosift.base.errors import DataError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, named
 from ontosift.evaluation.tables import PathOrFrame, name_of, read_chunks
 from ontosift.files.opening import stem_of
 from ontosift.results.columns import BRIEF_COLUMNS

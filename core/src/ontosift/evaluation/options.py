@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ontosift.base.errors import UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import UsageError, named
 from ontosift.base.option_groups import OptionGroup
 from ontosift.base.options import Option, input_file, option
 from ontosift.enrichment.options import RunOptions

@@ -7,8 +7,7 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
-from ontosift.base.errors import UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import UsageError, named
 from ontosift.evaluation.inputs import RUN, Truth
 
 SCORED_TERM = np.dtype(

@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from ontosift.base.arrays import Mask
-from ontosift.base.errors import UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import UsageError, named
 from ontosift.base.option_groups import takes
 from ontosift.enrichment.analysis import Workspace
 from ontosift.enrichment.engine import read_groups

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 
-from ontosift.base.naming import named
+from ontosift.base.errors import named
 from ontosift.explaining.term import MORE_GENERAL
 from ontosift.reporting import wording
 from ontosift.reporting.findings import find_themes

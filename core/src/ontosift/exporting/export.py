@@ -9,13 +9,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ontosift.base.arrays import Mask
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named, named_command
+from ontosift.base.errors import DataError, UsageError, listed, named, named_command
 from ontosift.base.option_groups import takes
 from ontosift.exporting.options import ExportOptions
 from ontosift.files.opening import StrPath
 from ontosift.files.outputs import staged_outputs
-from ontosift.files.tables import listed
 from ontosift.index.loading import index_from
 from ontosift.index.model import Index
 from ontosift.index.options import Sources

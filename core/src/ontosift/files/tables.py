@@ -13,8 +13,7 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 from ontosift.base import limits
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, UsageError, listed, named
 from ontosift.files.delimited import PADDING, Allowance, Batch, find_separator, split_lines
 from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
 from ontosift.files.workbooks import is_workbook as is_workbook
@@ -218,9 +217,3 @@ def column_number(table: Table, titles: Sequence[str], wanted: str, option: str)
 
 def cell_at(cells: Sequence[str], column: int) -> str:
     return cells[column] if column < len(cells) else ""
-
-
-def listed(words: Iterable[str], most: int = 12) -> str:
-    """Users' words for a message: quoted, and cut short."""
-    shown = [repr(word[:40]) for word in islice(words, most + 1)]
-    return ", ".join(shown[:most] + ["..."] * (len(shown) > most))

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from itertools import count, islice
 
 from ontosift.base import limits
-from ontosift.base.errors import DataError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, named
 from ontosift.files.opening import StrPath
 from ontosift.index.entries import Entry
 

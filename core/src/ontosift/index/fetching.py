@@ -12,8 +12,7 @@ from typing import Any
 
 import platformdirs
 
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named, named_command
+from ontosift.base.errors import DataError, UsageError, named, named_command
 from ontosift.base.option_groups import takes
 from ontosift.files.opening import paused_collector, read_text
 from ontosift.index.downloads import NoSuchDownloadError, download, public

@@ -8,9 +8,8 @@ from itertools import repeat
 
 import numpy as np
 
-from ontosift.base.errors import DataError
+from ontosift.base.errors import DataError, listed
 from ontosift.files.opening import describe_file
-from ontosift.files.tables import listed
 from ontosift.index.id_map import IdMap
 from ontosift.index.matching import GeneMatcher, How, without_version
 from ontosift.index.model import (

@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from ontosift.base.errors import UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import UsageError, named
 from ontosift.base.option_groups import OptionGroup
 from ontosift.base.options import Option, input_file, option
 from ontosift.index.organisms import GENE_INFO_URL, KEGG_URL, MSIGDB_URL, ORGANISMS, REACTOME_URL

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from ontosift.base.errors import UsageError
-from ontosift.base.naming import named_command
+from ontosift.base.errors import UsageError, named_command
 
 CURRENT_URL = "https://current.geneontology.org"
 RELEASES_URL = "https://release.geneontology.org"

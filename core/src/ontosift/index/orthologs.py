@@ -6,10 +6,8 @@ from itertools import chain
 
 import numpy as np
 
-from ontosift.base.errors import DataError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, listed, named
 from ontosift.files.opening import StrPath, paused_collector
-from ontosift.files.tables import listed
 from ontosift.index.matching import GeneMatcher, How, Match
 from ontosift.index.model import Index
 from ontosift.index.organisms import ORGANISMS

@@ -10,8 +10,7 @@ import numpy as np
 
 from ontosift import __version__
 from ontosift.base.arrays import Ints
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, UsageError, named
 from ontosift.files.opening import check_exists, describe_file, paused_collector, read_text
 from ontosift.index.annotations import Annotations
 from ontosift.index.entries import Entry, name_genes

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ontosift.base.errors import DataError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, named
 from ontosift.index.matching import GeneMatcher, How, Match
 from ontosift.index.model import Index
 

@@ -13,8 +13,7 @@ import numpy as np
 
 from ontosift.base import limits
 from ontosift.base.arrays import Ints
-from ontosift.base.errors import DataError
-from ontosift.base.naming import named_command
+from ontosift.base.errors import DataError, named_command
 from ontosift.files.opening import StrPath, open_bytes
 from ontosift.files.outputs import staged_outputs
 from ontosift.index.migration import from_format_1

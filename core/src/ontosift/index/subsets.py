@@ -6,8 +6,7 @@ import re
 import numpy as np
 
 from ontosift.base.arrays import Mask
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, UsageError, named
 from ontosift.files.opening import read_text
 from ontosift.index.ontology import Ontology
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
 
-from ontosift.base.errors import UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import UsageError, named
 from ontosift.base.option_groups import OptionGroup
 from ontosift.base.options import input_file, option, output_file
 from ontosift.files.opening import StrPath

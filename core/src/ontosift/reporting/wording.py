@@ -8,7 +8,7 @@ from itertools import takewhile
 import numpy as np
 
 from ontosift.base.arrays import Floats
-from ontosift.base.naming import named_command
+from ontosift.base.errors import named_command
 from ontosift.index.organisms import ORGANISMS
 from ontosift.reporting.content import Gene
 from ontosift.results.columns import ResultRow

@@ -8,8 +8,7 @@ from typing import IO
 
 from msgspec.structs import replace
 
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, UsageError, named
 from ontosift.files.opening import StrPath, as_paths, open_bytes
 from ontosift.files.outputs import staged_outputs
 from ontosift.results.columns import SAMPLE_COLUMNS

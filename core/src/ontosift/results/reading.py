@@ -11,8 +11,7 @@ from itertools import chain
 from typing import IO, TYPE_CHECKING, Any
 
 from ontosift.base import limits
-from ontosift.base.errors import DataError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, named
 from ontosift.files.opening import StrPath, is_path, open_bytes
 from ontosift.results.collecting import Collector
 from ontosift.results.columns import (

@@ -8,9 +8,7 @@ import numpy as np
 from msgspec.structs import replace as replace_entry
 
 from ontosift.base.arrays import Ints, read_only
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
-from ontosift.files.tables import listed
+from ontosift.base.errors import DataError, UsageError, listed, named
 from ontosift.index.matching import GeneMatcher
 from ontosift.results.record import ComparisonRecord
 from ontosift.samples.design import Contrast, Sheet, read_contrast

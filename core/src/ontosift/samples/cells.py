@@ -6,8 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, UsageError, named
 from ontosift.files.opening import is_path
 from ontosift.samples.matrix import Matrix
 from ontosift.studies.options import StudyInputs

@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ontosift.base.arrays import Floats
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
-from ontosift.files.tables import cell_at, column_number, listed
+from ontosift.base.errors import DataError, UsageError, listed, named
+from ontosift.files.tables import cell_at, column_number
 from ontosift.results.record import ComparisonRecord
 from ontosift.samples.matrix import Matrix, column_sums
 from ontosift.samples.reading import one_table

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ontosift.base.errors import UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import UsageError, named
 from ontosift.base.option_groups import OptionGroup, options_in
 from ontosift.base.options import input_file, option
 from ontosift.index.options import Sources

@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 
 from ontosift.base import limits
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, UsageError, listed, named
 from ontosift.files.columns import GENE_TITLES, is_numeric, titled
 from ontosift.files.grid import Grid
 from ontosift.files.opening import is_path
-from ontosift.files.tables import Table, cell_text, frame_table, listed, open_tables
+from ontosift.files.tables import Table, cell_text, frame_table, open_tables
 from ontosift.index.matching import GeneMatcher, Match
 from ontosift.index.species import check_known
 from ontosift.samples.cells import as_anndata, matrix_of_cells

@@ -13,12 +13,10 @@ from numpy.typing import NDArray
 
 from ontosift.base import limits
 from ontosift.base.arrays import Ints, Mask
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, UsageError, listed, named
 from ontosift.base.option_groups import takes
 from ontosift.base.rows import Rows
 from ontosift.files.opening import StrPath
-from ontosift.files.tables import listed
 from ontosift.index.loading import index_from
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.model import Index

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from ontosift.base.errors import UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import UsageError, named
 from ontosift.scoring.hookspec import Method
 from ontosift.scoring.plugins import get_method, make_method
 from ontosift.scoring.ranking import gives_p_values

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from ontosift.base.arrays import Floats
-from ontosift.base.errors import UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import UsageError, named
 from ontosift.scoring.checks import checked_scores
 from ontosift.scoring.hookspec import Method, Scores
 from ontosift.scoring.plugins import blaming

@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontosift.base.arrays import Floats, Ints, Mask, Offsets, Words, read_only
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, UsageError, named
 from ontosift.base.rows import Rows, frozen_rows, group_pairs, reach_upwards, sets_of_pairs
 from ontosift.index.model import Index
 from ontosift.index.ontology import Ontology

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ontosift.base.arrays import Floats, Ints, Mask
-from ontosift.base.errors import DataError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, named
 from ontosift.scoring.universe import Universe
 from ontosift.simulation.scenarios import Scenario
 

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ontosift.base.errors import UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import UsageError, named
 from ontosift.base.option_groups import OptionGroup
 from ontosift.base.options import option
 

@@ -5,10 +5,8 @@ import re
 import numpy as np
 
 from ontosift.base.arrays import Floats, Mask
-from ontosift.base.errors import DataError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, listed, named
 from ontosift.files.columns import plain
-from ontosift.files.tables import listed
 from ontosift.studies import scales, stacking
 from ontosift.studies.measurements import Measurements
 from ontosift.studies.options import StudyInputs

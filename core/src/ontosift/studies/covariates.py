@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from ontosift.base.arrays import Floats, Ints
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, UsageError, listed, named
 from ontosift.files import columns
 from ontosift.files.opening import is_path
-from ontosift.files.tables import Table, frame_table, listed
+from ontosift.files.tables import Table, frame_table
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.readers.formats import FixedFile, open_fixed_or_table
 from ontosift.index.readers.genome_features import placed_features

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from ontosift.base.errors import DataError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, named
 from ontosift.files.columns import GENE_TITLES, is_numeric, plain, titled
 from ontosift.files.grid import Grid
 from ontosift.index.matching import GeneMatcher, How

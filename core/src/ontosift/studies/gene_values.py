@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ontosift.base.arrays import Floats, Ints
-from ontosift.base.errors import DataError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, named
 from ontosift.scoring.study import ROW_COUNT
 from ontosift.studies.background import Background, PlacedList
 from ontosift.studies.covariates import Covariates, mean_by_gene

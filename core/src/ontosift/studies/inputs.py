@@ -1,7 +1,6 @@
 """What a request's inputs say before any is read: the test, and whether they go together."""
 
-from ontosift.base.errors import UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import UsageError, named
 from ontosift.scoring.settings import Statistic
 from ontosift.studies.options import StudyInputs
 

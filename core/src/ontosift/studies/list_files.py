@@ -9,12 +9,11 @@ import numpy as np
 
 from ontosift.base import limits
 from ontosift.base.arrays import Floats
-from ontosift.base.errors import DataError, NoGenesError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, NoGenesError, listed, named
 from ontosift.files.columns import repeats, titled
 from ontosift.files.grid import Grid
 from ontosift.files.other_tables import holds_regions
-from ontosift.files.tables import Table, cell_at, listed
+from ontosift.files.tables import Table, cell_at
 from ontosift.index.matching import GeneMatcher
 from ontosift.studies import stacking
 from ontosift.studies.gene_columns import GeneColumns, id_columns

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, tee
 
 from ontosift.base import limits
-from ontosift.base.errors import DataError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, named
 from ontosift.files.tables import Table
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.readers.long_tables import SetOptions

@@ -8,11 +8,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, UsageError, listed, named
 from ontosift.files.columns import is_numeric, plain
 from ontosift.files.grid import Grid
-from ontosift.files.tables import listed
 from ontosift.index.matching import GeneMatcher
 from ontosift.studies import stacking
 from ontosift.studies.gene_columns import GeneColumns, id_columns

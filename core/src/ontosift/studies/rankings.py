@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ontosift.base.arrays import Floats
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, UsageError, named
 from ontosift.studies.gene_lists import ALL, SIGNS, Direction, GivenStudy, ListGroup, joined_name
 from ontosift.studies.measurements import Measurements
 from ontosift.studies.options import StudyInputs

@@ -7,10 +7,9 @@ from itertools import chain, groupby, islice
 from typing import Any
 
 from ontosift.base import limits
-from ontosift.base.errors import DataError, NoGenesError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, NoGenesError, UsageError, listed, named
 from ontosift.files.grid import Grid
-from ontosift.files.tables import Table, cell_text, listed, value_table
+from ontosift.files.tables import Table, cell_text, value_table
 from ontosift.index.matching import GeneMatcher
 from ontosift.studies import headers
 from ontosift.studies.checks import check

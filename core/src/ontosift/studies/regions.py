@@ -9,10 +9,9 @@ import numpy as np
 
 from ontosift.base import limits
 from ontosift.base.arrays import Floats
-from ontosift.base.errors import DataError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, listed, named
 from ontosift.files.other_tables import holds_regions
-from ontosift.files.tables import Table, cell_at, listed
+from ontosift.files.tables import Table, cell_at
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.species import check_known, check_species
 from ontosift.studies.gene_lists import (

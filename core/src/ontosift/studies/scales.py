@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ontosift.base.arrays import Floats
-from ontosift.base.naming import named
+from ontosift.base.errors import named
 from ontosift.files.columns import plain
 from ontosift.files.grid import Grid
 from ontosift.studies.layouts import Scale

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, UsageError, named
 from ontosift.files.opening import is_path, stem_of
 from ontosift.files.tables import Table, choose_sheets, frame_table, open_tables
 from ontosift.studies.gene_lists import joined_name

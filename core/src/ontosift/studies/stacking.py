@@ -8,8 +8,7 @@ from unicodedata import normalize
 import numpy as np
 
 from ontosift.base.arrays import Mask
-from ontosift.base.errors import DataError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, named
 from ontosift.files.columns import plain, titled
 from ontosift.files.grid import Grid
 from ontosift.studies.gene_lists import joined_name

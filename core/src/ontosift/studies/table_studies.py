@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ontosift.base.arrays import Floats
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, UsageError, named
 from ontosift.index.matching import GeneMatcher
 from ontosift.studies.gene_lists import (
     ALL,

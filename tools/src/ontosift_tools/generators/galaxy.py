@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 
 from ontosift import DataError, Method
-from ontosift.base.naming import Naming, using_names
+from ontosift.base.errors import Naming, using_names
 from ontosift.base.option_groups import options_in
 from ontosift.base.options import Option
 from ontosift.index.options import FetchOptions, Sources

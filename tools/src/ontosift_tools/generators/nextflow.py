@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ontosift import DataError, Method
-from ontosift.base.naming import using_names
+from ontosift.base.errors import using_names
 from ontosift.base.option_groups import options_in
 from ontosift.base.options import Option
 from ontosift.index.options import Sources

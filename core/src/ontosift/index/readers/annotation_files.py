@@ -5,8 +5,7 @@ from dataclasses import replace
 from itertools import chain
 
 from ontosift.base import limits
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, UsageError, named
 from ontosift.files.columns import share
 from ontosift.files.opening import StrPath, as_text, describe_file, lines_of, open_bytes
 from ontosift.files.tables import Table, cell_at, first_lines, is_workbook, sheet_tables, text_table

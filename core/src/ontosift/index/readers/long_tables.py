@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from itertools import chain, filterfalse
 from typing import NamedTuple
 
-from ontosift.base.errors import DataError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, listed, named
 from ontosift.files.columns import GENE_TITLES, label, repeats, share, titled
 from ontosift.files.grid import Grid
-from ontosift.files.tables import Table, listed
+from ontosift.files.tables import Table
 from ontosift.index.matching import GeneMatcher
 
 SET_ID = re.compile(r"[A-Za-z][A-Za-z-]*[:_]?\d{3,}")

@@ -9,11 +9,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, compress, filterfalse, pairwise, zip_longest
 
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, UsageError, listed, named
 from ontosift.files.columns import FRACTION, GENE_TITLES, could_number_rows, repeats, share, titled
 from ontosift.files.other_tables import holds_regions, refuse_results
-from ontosift.files.tables import TITLE_ROWS, Table, cell_at, listed
+from ontosift.files.tables import TITLE_ROWS, Table, cell_at
 from ontosift.index.matching import How
 from ontosift.index.readers.long_tables import (
     PATHWAY_ID,

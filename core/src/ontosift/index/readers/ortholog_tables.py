@@ -4,11 +4,10 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, UsageError, listed, named
 from ontosift.files.columns import plain, titled
 from ontosift.files.opening import StrPath
-from ontosift.files.tables import TITLE_ROWS, Table, cell_at, choose_sheets, listed, open_tables
+from ontosift.files.tables import TITLE_ROWS, Table, cell_at, choose_sheets, open_tables
 from ontosift.index.annotations import check_row_count
 from ontosift.index.id_map import NO_ID
 from ontosift.index.readers.formats import whole_number

@@ -6,10 +6,9 @@ from math import inf
 from typing import TYPE_CHECKING, cast
 
 from ontosift.base import limits
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, UsageError, listed, named
 from ontosift.files.opening import StrPath, is_path
-from ontosift.files.tables import Table, cell_text, choose_sheets, frame_table, listed, open_tables
+from ontosift.files.tables import Table, cell_text, choose_sheets, frame_table, open_tables
 from ontosift.index.gene_sets import Collection
 from ontosift.index.ontology import Term
 from ontosift.index.options import SetsInput, Sources

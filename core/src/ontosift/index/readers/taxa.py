@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from ontosift.base.errors import DataError, UsageError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, UsageError, named
 from ontosift.files.opening import StrPath
 
 _CHECK_EVERY = 500_000  # so that a file of all organisms is refused early

@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import filterfalse
 
-from ontosift.base.errors import DataError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, listed, named
 from ontosift.files.columns import (
     GENE_TITLES,
     could_number_rows,
@@ -18,7 +17,7 @@ from ontosift.files.columns import (
     titled,
 )
 from ontosift.files.other_tables import refuse_results
-from ontosift.files.tables import TITLE_ROWS, Table, cell_at, column_number, listed
+from ontosift.files.tables import TITLE_ROWS, Table, cell_at, column_number
 from ontosift.index.annotations import Annotation, Annotations
 from ontosift.index.readers.long_tables import SetOptions, gene_ids, packs_genes, unpacked
 

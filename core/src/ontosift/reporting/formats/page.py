@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from matplotlib.figure import Figure
 
-from ontosift.base.naming import named
+from ontosift.base.errors import named
 from ontosift.files.figures import save_figure
 from ontosift.reporting import content
 from ontosift.reporting.content import Block, Fold, Paragraph, Plot, Span, Tabulation, Words

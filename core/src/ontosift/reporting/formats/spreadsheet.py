@@ -10,8 +10,7 @@ from typing import IO, Any
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
-from ontosift.base.errors import DataError
-from ontosift.base.naming import named
+from ontosift.base.errors import DataError, named
 from ontosift.reporting.comparison import Comparison
 from ontosift.reporting.formats.findings_table import FINDING_COLUMNS, finding_lines
 from ontosift.reporting.run import ReportedRun

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ontosift.base.naming import named
+from ontosift.base.errors import named
 from ontosift.reporting import wording
 from ontosift.reporting.content import Block, Fold, Paragraph, Span, Tabulation, Words
 from ontosift.reporting.run import KEPT_STUDIES, LISTED_STUDIES, ReportedRun, StudyAnswer
