@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import ontosift
-from ontosift_methods.goseq.scorer import score, score_with
+from ontosift_methods.goseq import score, score_with
 
 TABLES = ["li2008_prostate_androgen", "airway_dex"]
 TRUSTED = 1e-4  # R's tails are off by up to about 1e-6

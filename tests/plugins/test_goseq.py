@@ -8,7 +8,7 @@ from scipy.special import gammaln, logsumexp
 
 import ontosift
 from ontosift.testing import toy_index
-from ontosift_methods.goseq.wallenius import wallenius_each
+from ontosift_methods.goseq import wallenius_each
 
 
 def urn(size, total, draws, odds):

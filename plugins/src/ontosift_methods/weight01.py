@@ -3,7 +3,7 @@ import math
 from numpy.random import Generator
 
 from ontosift import Scores, Study
-from ontosift_methods.elim.scorer import eliminate
+from ontosift_methods.elim import eliminate
 
 
 def score(study: Study, rng: Generator) -> Scores:
