@@ -10,7 +10,7 @@ import numpy as np
 
 from ontosift.base.errors import DataError, listed
 from ontosift.files.opening import describe_file
-from ontosift.index.id_map import IdMap
+from ontosift.index.contents import IdMap
 from ontosift.index.matching import GeneMatcher, How, without_version
 from ontosift.index.model import (
     Alias,

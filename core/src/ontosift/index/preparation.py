@@ -12,10 +12,9 @@ from ontosift import __version__
 from ontosift.base.arrays import Ints
 from ontosift.base.errors import DataError, UsageError, named
 from ontosift.files.opening import check_exists, describe_file, paused_collector, read_text
-from ontosift.index.annotations import Annotations
+from ontosift.index.contents import Annotations, IdMap
 from ontosift.index.entries import Entry, name_genes
 from ontosift.index.gene_sets import Collection, check_fit, namespaces_for, with_collection
-from ontosift.index.id_map import IdMap
 from ontosift.index.id_mapping import apply_id_map, join_sources, with_ids_of_new_genes
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.model import (

@@ -9,9 +9,8 @@ from ontosift.base.errors import DataError, UsageError, named
 from ontosift.files.columns import share
 from ontosift.files.opening import StrPath, as_text, describe_file, lines_of, open_bytes
 from ontosift.files.tables import Table, cell_at, first_lines, is_workbook, sheet_tables, text_table
-from ontosift.index.annotations import Annotation, Annotations
+from ontosift.index.contents import Annotation, Annotations, IdMap
 from ontosift.index.gene_sets import Collection
-from ontosift.index.id_map import IdMap
 from ontosift.index.options import Sources
 from ontosift.index.readers.formats import FixedFile, fixed_in_table, fixed_in_text
 from ontosift.index.readers.genome_features import read_features

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from ontosift.base import limits
 from ontosift.base.errors import DataError
-from ontosift.index.annotations import check_row_count
+from ontosift.index.contents import check_row_count
 from ontosift.index.readers.formats import FixedFile
 
 _GTF_ATTRIBUTE = re.compile(r'\b(\w+) "([^"]*)"')

@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from ontosift.files.tables import cell_at
-from ontosift.index.annotations import Annotation
+from ontosift.index.contents import Annotation
 from ontosift.index.entries import Entry
 from ontosift.index.readers.formats import FixedFile, whole_number
 

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from ontosift.files.tables import cell_at
-from ontosift.index.annotations import check_row_count
+from ontosift.index.contents import IdMap, check_row_count
 from ontosift.index.entries import Entry, accession_of, name_genes, other_ids
-from ontosift.index.id_map import IdMap
 from ontosift.index.matching import without_version
 from ontosift.index.readers.formats import FixedFile
 

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable
 
 from ontosift.base.errors import DataError
 from ontosift.files.opening import StrPath
+from ontosift.index.contents import IdMap
 from ontosift.index.entries import other_ids
-from ontosift.index.id_map import IdMap
 from ontosift.index.readers.formats import FixedFile, open_fixed_or_table
 from ontosift.index.readers.genome_features import Feature, read_features
 from ontosift.index.readers.gpi import read_gpi

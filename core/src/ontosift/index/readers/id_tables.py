@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ontosift.files.columns import GENE_TITLES, counts_rows, plain
 from ontosift.files.tables import Table
-from ontosift.index.id_map import NO_ID, IdMap
+from ontosift.index.contents import NO_ID, IdMap
 from ontosift.index.readers.formats import whole_number
 
 # Patterns for `plain` titles.

@@ -8,8 +8,7 @@ from ontosift.base.errors import DataError, UsageError, listed, named
 from ontosift.files.columns import plain, titled
 from ontosift.files.opening import StrPath
 from ontosift.files.tables import TITLE_ROWS, Table, cell_at, choose_sheets, open_tables
-from ontosift.index.annotations import check_row_count
-from ontosift.index.id_map import NO_ID
+from ontosift.index.contents import NO_ID, check_row_count
 from ontosift.index.readers.formats import whole_number
 
 # The title of the column that ties rows together; and for each gene of a row, its taxon's and ids'.

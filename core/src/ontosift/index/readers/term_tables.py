@@ -18,7 +18,7 @@ from ontosift.files.columns import (
 )
 from ontosift.files.other_tables import refuse_results
 from ontosift.files.tables import TITLE_ROWS, Table, cell_at, column_number
-from ontosift.index.annotations import Annotation, Annotations
+from ontosift.index.contents import Annotation, Annotations
 from ontosift.index.readers.long_tables import SetOptions, gene_ids, packs_genes, unpacked
 
 log = logging.getLogger("ontosift")

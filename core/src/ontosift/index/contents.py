@@ -1,8 +1,9 @@
-"""Annotations as they were read, before they meet the ontology and the filters."""
+"""Annotations and id maps as they were read, before they meet an ontology or an index."""
 
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import count, islice
 
 from ontosift.base import limits
@@ -11,6 +12,7 @@ from ontosift.files.opening import StrPath
 from ontosift.index.entries import Entry
 
 Annotation = tuple[str | Entry, str, str, str]  # gene, term id, evidence code, qualifier
+NO_ID = frozenset(["", "-", ".", "NA", "N/A", "#N/A", "NaN", "<NA>", "---"])
 
 
 class Annotations:
@@ -39,6 +41,25 @@ class Annotations:
     def add_gene(self, gene: str) -> None:
         """Know a gene that may have no row, so that it is `unannotated` and not `unknown`."""
         self.genes[gene]
+
+
+@dataclass
+class IdMap:
+    """A row has the ids of one gene, and its looser synonyms.
+
+    `gene_of` gives the gene of a product or an isoform; a table only suggests that.
+    """
+
+    format: str
+    path: StrPath
+    rows: list[tuple[list[str], list[str]]] = field(default_factory=list)
+    gene_of: dict[str, str] = field(default_factory=dict)
+    entries: dict[str, Entry] = field(default_factory=dict)  # of a GPI, by id
+
+    def add(self, ids: list[str], synonyms: list[str]) -> None:
+        check_row_count(len(self.rows) + 1, self.path)
+        ids = [id_ for id_ in ids if id_ not in NO_ID]
+        self.rows.append((ids, [id_ for id_ in synonyms if id_ not in NO_ID]))
 
 
 def check_row_count(count: int, path: StrPath) -> None:
