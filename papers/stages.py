@@ -59,7 +59,7 @@ class Rerun:
             parts.append(ontosift.evaluate(own, results, index))
         tables = (pd.concat(each, ignore_index=True) for each in zip(*parts, strict=True))
         evaluation = ontosift.Evaluation(*tables)
-        evaluation.save(metrics=self.output / f"{index.stem}_{protocol.split(',')[0]}_metrics.tsv")
+        self.save_table(f"{index.stem}_{protocol.split(',')[0]}_metrics", evaluation.metrics)
         return evaluation
 
     def save_table(self, name: str, table: pd.DataFrame) -> None:

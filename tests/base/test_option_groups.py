@@ -16,7 +16,7 @@ from ontosift.base.options import input_file, option, output_file
 from ontosift.scoring.settings import Settings
 from ontosift.studies.options import StudyInputs
 from ontosift_tools.flags import flags
-from ontosift_tools.names import NAMINGS
+from ontosift_tools.messages import naming_on
 
 
 @dataclass(frozen=True)
@@ -115,6 +115,6 @@ def test_a_message_uses_its_readers_names(platform, expected):
     def names():
         return f"{named('depth', 2)}, {named('min_size')}, {named_command('prepare')}"
 
-    with click.Context(command), using_names(NAMINGS[platform]):
+    with click.Context(command), using_names(naming_on(platform)):
         assert names() == expected
     assert names() == "depth=2, min_size=, ontosift.prepare()"

@@ -18,8 +18,8 @@ from ontosift.base.workers import map_in_order
 from ontosift.scoring.ranking import correction_for
 from ontosift.scoring.runner import MethodRunner
 from ontosift.scoring.settings import Settings
-from ontosift.simulation.drawing import ListDrawer
-from ontosift.simulation.scenarios import ScenarioParameters, choose_scenarios
+from ontosift.simulation.drawing import draw_list
+from ontosift.simulation.options import ScenarioParameters, choose_scenarios
 
 SCENARIOS = choose_scenarios(["null"], ScenarioParameters())
 
@@ -30,8 +30,7 @@ def count_alarms(universe, methods, settings, replicates, threads=1):
     The ks test gets random scores in place of each list, so its scenarios are repeats.
     """
     runners = {label: MethodRunner(label, m, universe, settings) for label, m in methods.items()}
-    drawers = [ListDrawer(scenario, universe, settings.seed) for scenario in SCENARIOS]
-    work = partial(_alarms_of_replicate, universe, runners, drawers, settings)
+    work = partial(_alarms_of_replicate, universe, runners, settings)
     alarms = Counter()
     title = f"{universe.namespace}, {settings.statistic}"
     with progress_bar(title, "replicates", replicates) as advance:
@@ -41,17 +40,18 @@ def count_alarms(universe, methods, settings, replicates, threads=1):
     return alarms
 
 
-def _alarms_of_replicate(universe, runners, drawers, settings, number):
+def _alarms_of_replicate(universe, runners, settings, number):
     if settings.statistic == "ks":
         scores = np.random.default_rng([settings.seed, number]).random(
-            (len(drawers), universe.gene_count)
+            (len(SCENARIOS), universe.gene_count)
         )
         studies = [
             ontosift.Study(universe, np.zeros(len(row), bool), row, has_list=False)
             for row in scores
         ]
     else:
-        studies = [ontosift.Study(universe, drawer.draw(number)[1]) for drawer in drawers]
+        drawn = (draw_list(scenario, universe, settings.seed, number) for scenario in SCENARIOS)
+        studies = [ontosift.Study(universe, listed) for _, listed in drawn]
     lengths = {"length": np.random.default_rng(number).random(universe.gene_count)}
     with_lengths = [replace(study, covariates=lengths) for study in studies]
     return [

@@ -4,15 +4,16 @@ import ast
 import re
 from fnmatch import fnmatch
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 
 import click
 import pytest
 
 from ontosift.base.errors import named, named_command, using_names
+from ontosift_tools.cli import ontosift
+from ontosift_tools.flags import Flag
+from ontosift_tools.galaxy_forms import IN_GALAXY
 from ontosift_tools.messages import shortened
-from ontosift_tools.names import NAMINGS, Flag
 from platforms.galaxy_client import ADMIN, History
 
 ROOT = Path(__file__).parents[2]
@@ -129,8 +130,8 @@ def is_on_form(words, tool):
 
 @pytest.fixture(params=MODULES)
 def tool(request):
-    command = import_module(f"ontosift_tools.commands.{request.param}").command
-    with click.Context(command), using_names(NAMINGS["galaxy"]):
+    command = ontosift.get_command(None, request.param)
+    with click.Context(command), using_names(IN_GALAXY):
         yield request.param
 
 

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ontosift
-from ontosift.simulation.scenarios import SCENARIOS, ScenarioParameters, choose_scenarios
-from ontosift.simulation.simulator import Simulator, simulate
+from ontosift.simulation.options import SCENARIOS, ScenarioParameters, choose_scenarios
+from ontosift.simulation.simulator import simulate, write_simulation
 from ontosift.testing import toy_index
 
 
@@ -26,7 +26,9 @@ def toy(tmp_path):
 def drawn(human, universe, scenario, replicates):
     """For each list: its true terms' sizes, a mask of their genes, and a mask of the list."""
     gene_number = {gene: number for number, gene in enumerate(universe.gene_ids)}
-    for _, genes, terms in Simulator(index=human, protocol=scenario, replicates=replicates):
+    lists, truth = simulate(human, scenario, replicates=replicates)
+    for name, terms in truth.groupby("study")["term"]:
+        genes = lists[name]
         numbers = [universe.term_ids.index(term) for term in terms]
         covered, listed = np.zeros((2, universe.gene_count), bool)
         for number in numbers:
@@ -135,9 +137,11 @@ def test_the_command_writes_what_python_returns(cli, toy):
 
 
 def test_memory_does_not_grow_with_the_lists():
-    simulator = Simulator(index=toy_index(), protocol="lu-noisy", replicates=3000)
-    tracemalloc.start()
-    simulator.save("lists", "truth")
+    options = {"index": toy_index(), "protocol": "lu-noisy", "replicates": 3000}
+    simulate(options["index"], "lu-noisy", replicates=1)  # its imports are not the lists' memory
+    with Path("lists").open("wb") as lists, Path("truth").open("wb") as truth:
+        tracemalloc.start()
+        write_simulation(options, lists, truth)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < Path("lists").stat().st_size / 10

@@ -7,7 +7,7 @@ import pytest
 
 import ontosift
 from ontosift import DataError
-from ontosift_tools.names import as_flag
+from ontosift_tools.flags import as_flag
 from small_files import groups_of, workbook, write
 
 GENES = [f"G{letter}{n}" for letter in "ABCDEF" for n in range(10)]

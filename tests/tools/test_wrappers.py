@@ -11,7 +11,7 @@ import pytest
 
 import ontosift
 from ontosift import option
-from ontosift.simulation.scenarios import PROTOCOLS, SCENARIOS
+from ontosift.simulation.options import PROTOCOLS, SCENARIOS
 from ontosift_tools.generators.galaxy import update
 
 ROOT = Path(__file__).parents[2]

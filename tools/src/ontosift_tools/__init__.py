@@ -1,1 +1,1 @@
-"""The command line: a thin module for each stage."""
+"""The command line, and the generators of its wrappers."""

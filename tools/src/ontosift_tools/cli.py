@@ -3,36 +3,41 @@
 import gc
 import logging
 import os
-import pkgutil
 import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
+from typing import Any
 
 import click
 
 from ontosift import OntosiftError, UsageError, __version__
-from ontosift.base.errors import using_names
 from ontosift.files.outputs import discard_drafts
-from ontosift_tools import commands
 from ontosift_tools.messages import messages_on_stderr
-from ontosift_tools.names import NAMINGS
 
 # Schedulers warn of a job's end with the last three.
 _ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGXCPU")
-_COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+# Each module is loaded only when one of its commands is asked for.
+_COMMANDS = {
+    "enriching": ("enrich", "example"),
+    "analysis": ("batch", "explain", "score"),
+    "indexes": ("fetch", "prepare"),
+    "reports": ("export", "merge", "pdf", "report"),
+    "benchmarking": ("evaluate", "robustness", "simulate"),
+    "plugins": ("compile", "generate", "methods"),
+}
 
 
 class _Stages(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return _COMMANDS
+        return sorted(name for names in _COMMANDS.values() for name in names)
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        command: click.Command = import_module(f"{commands.__name__}.{cmd_name}").command
-        return command
+    def get_command(self, ctx: click.Context, cmd_name: str) -> Any:
+        for module, names in _COMMANDS.items():
+            if cmd_name in names:
+                return getattr(import_module(f"ontosift_tools.commands.{module}"), cmd_name)
+        return None
 
 
 @click.group(
@@ -47,26 +52,20 @@ def ontosift() -> None:
 
 def main(args: Sequence[str]) -> int:
     """Run a command line and return its exit code: 1 for bad data, 2 for bad usage."""
-    platform = os.environ.get("ONTOSIFT_PLATFORM", "shell")
-    naming = NAMINGS.get(platform, NAMINGS["shell"])
-    with messages_on_stderr(platform, args), using_names(naming):
-        return _exit_code_of(args)
-
-
-def _exit_code_of(args: Sequence[str]) -> int:
-    try:
-        return ontosift.main(list(args), "ontosift", standalone_mode=False) or 0
-    except click.exceptions.NoArgsIsHelpError as error:
-        click.echo(error.format_message(), err=True)
-        return 2
-    except click.ClickException as error:
-        return _fail(error.format_message(), error.exit_code)
-    except OntosiftError as error:
-        return _fail(error, 2 if isinstance(error, UsageError) else 1)
-    except MemoryError as error:
-        return _fail(str(error) or "out of memory", 137)
-    except click.Abort:
-        return _fail("interrupted", 130)
+    with messages_on_stderr(os.environ.get("ONTOSIFT_PLATFORM", "shell"), args):
+        try:
+            return ontosift.main(list(args), "ontosift", standalone_mode=False) or 0
+        except click.exceptions.NoArgsIsHelpError as error:
+            click.echo(error.format_message(), err=True)
+            return 2
+        except click.ClickException as error:
+            return _fail(error.format_message(), error.exit_code)
+        except OntosiftError as error:
+            return _fail(error, 2 if isinstance(error, UsageError) else 1)
+        except MemoryError as error:
+            return _fail(str(error) or "out of memory", 137)
+        except click.Abort:
+            return _fail("interrupted", 130)
 
 
 def run() -> None:
@@ -82,17 +81,12 @@ def run() -> None:
     # Imports make many objects that never die; scanning them costs a fifth of a short run.
     gc.set_threshold(500_000)
     code = main(sys.argv[1:])
-    _drop_unwritten_output()
-    gc.freeze()
-    sys.exit(code)
-
-
-def _drop_unwritten_output() -> None:
-    """At its exit Python would try a failed write again, and complain."""
     try:
         print(end="", flush=True)
-    except OSError:
+    except OSError:  # at its exit Python would try the failed write again, and complain
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()
+    sys.exit(code)
 
 
 def _end_at_once(number: int, frame: object) -> None:

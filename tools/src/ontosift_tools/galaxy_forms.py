@@ -3,11 +3,19 @@
 import tomllib
 from importlib.resources import files
 
+import click
+
+from ontosift.base.errors import Naming
+from ontosift.base.option_groups import options_in
 from ontosift.base.options import Option
+from ontosift.enrichment.options import RunOptions
 from ontosift.index.options import FetchOptions, Sources
+from ontosift.reporting.options import ReportFiles
+from ontosift.results.options import ResultFiles
 from ontosift.samples.options import SCORE_OPTIONS
-from ontosift.scoring.settings import Settings
+from ontosift.scoring.settings import MethodOptions, Settings
 from ontosift.studies.options import StudyInputs
+from ontosift_tools.flags import Flag
 
 _KINDS_OF_INPUT = ("table", "genes", "lists", "scores")
 _CUTOFFS = ("padj_cutoff", "lfc_cutoff", "pool_directions")
@@ -58,3 +66,24 @@ def field_name(
     setting = "" if value is None else f" set to “{option.choice_label(str(value))}”"
     where = ", ".join(f"“{place}”" for place in [f"ontosift {tool}"] * elsewhere + places)
     return f"“{label}”{setting}" + (f" (under {where})" if where else "")
+
+
+def _as_field(name: str, value: object) -> str:
+    """On the running tool's form or, if only another tool has the option, on that one's."""
+    command = click.get_current_context().command
+    own = [flag.declared for flag in command.params if isinstance(flag, Flag)]
+    enrich = options_in(StudyInputs, MethodOptions, Settings, RunOptions, ResultFiles, ReportFiles)
+    for tool, options in (command.name, own), ("prepare", Sources.options()), ("enrich", enrich):
+        for option in options:
+            if option.name == name:
+                return field_name(option, value, tool or "", elsewhere=options is not own)
+    return f"“{name}”"
+
+
+def _as_tool(command: str) -> str:
+    if command == "explain":
+        return "“Term to explain” (under “Output options”)"
+    return f"the tool “ontosift {command}”"
+
+
+IN_GALAXY = Naming(_as_field, _as_tool)

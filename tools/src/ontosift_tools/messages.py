@@ -1,4 +1,4 @@
-"""Messages on stderr: as they come, or for Galaxy with what matters first."""
+"""Messages on stderr, in each platform's words: as they come, or for Galaxy the gravest first."""
 
 import logging
 import re
@@ -8,8 +8,52 @@ from contextlib import contextmanager
 import click
 
 from ontosift import OntosiftError
+from ontosift.base.errors import Naming, using_names
+from ontosift_tools.flags import IN_NEXTFLOW, IN_SHELL
 
+_STARTS = {logging.ERROR: "ontosift: error: ", logging.WARNING: "Warning: "}
 _REPEATED_PLACE = re.compile(r"( \(under [^)]*\))(?=(?:,| or| and) “[^”]*”\1)")
+
+
+@contextmanager
+def messages_on_stderr(platform: str, arguments: Sequence[str] = ()) -> Iterator[None]:
+    """A Galaxy history item keeps 255 characters of stderr, and shows 110 without scrolling."""
+    held: list[logging.LogRecord] = []
+
+    class Handler(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            take = held.append if platform == "galaxy" else _show
+            take(record)
+
+    log, handler = logging.getLogger("ontosift"), Handler()
+    level = log.level
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        with using_names(naming_on(platform)):
+            yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)
+        held.sort(key=lambda record: -record.levelno)
+        # A dataset's name, which an error starts with, could fill those characters.
+        if held and isinstance(error := held[0].msg, OntosiftError):
+            click.echo(shortened(error.problem, arguments), err=True)
+        for record in held:
+            _show(record)
+
+
+def naming_on(platform: str) -> Naming:
+    if platform == "galaxy":
+        from ontosift_tools.galaxy_forms import IN_GALAXY
+
+        return IN_GALAXY
+    return IN_NEXTFLOW if platform == "nextflow" else IN_SHELL
+
+
+def _show(record: logging.LogRecord) -> None:
+    line = " ".join(record.getMessage().splitlines())
+    click.echo(_STARTS.get(record.levelno, "") + line, err=True)
 
 
 def shortened(problem: str, arguments: Sequence[str] = ()) -> str:
@@ -17,48 +61,3 @@ def shortened(problem: str, arguments: Sequence[str] = ()) -> str:
     for name in (each for each in arguments if len(each) > 30):
         problem = problem.replace(name, f"{name[:27]}...")
     return _REPEATED_PLACE.sub("", problem)
-
-
-class _AsTheyCome(logging.Handler):
-    def format(self, record: logging.LogRecord) -> str:
-        starts = {logging.ERROR: "ontosift: error: ", logging.WARNING: "Warning: "}
-        return starts.get(record.levelno, "") + " ".join(record.getMessage().splitlines())
-
-    def emit(self, record: logging.LogRecord) -> None:
-        click.echo(self.format(record), err=True)
-
-
-class _GravestFirst(_AsTheyCome):
-    """A history item keeps 255 characters of stderr, and shows about 110 without scrolling."""
-
-    def __init__(self, arguments: Sequence[str]) -> None:
-        super().__init__()
-        self._arguments = arguments
-        self._held: list[logging.LogRecord] = []
-
-    def emit(self, record: logging.LogRecord) -> None:
-        self._held.append(record)
-
-    def close(self) -> None:
-        held, self._held = sorted(self._held, key=lambda record: -record.levelno), []
-        # A dataset's name, which an error starts with, could fill those characters.
-        if held and isinstance(error := held[0].msg, OntosiftError):
-            click.echo(shortened(error.problem, self._arguments), err=True)
-        for record in held:
-            super().emit(record)
-        super().close()
-
-
-@contextmanager
-def messages_on_stderr(platform: str, arguments: Sequence[str] = ()) -> Iterator[None]:
-    log = logging.getLogger("ontosift")
-    handler = _GravestFirst(arguments) if platform == "galaxy" else _AsTheyCome()
-    level = log.level
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)
-    try:
-        yield
-    finally:
-        log.removeHandler(handler)
-        log.setLevel(level)
-        handler.close()

@@ -90,10 +90,7 @@ def takes(
 
         @functools.wraps(function)
         def checked(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
-            if unknown := [name for name in kwargs if name not in signature.parameters]:
-                raise TypeError(
-                    f"{function.__name__}() got an unexpected keyword argument {unknown[0]!r}"
-                )
+            signature.bind(*args, **kwargs)  # raises the TypeError of an unknown keyword
             return function(*args, **kwargs)
 
         checked.__signature__ = signature  # type: ignore[attr-defined]

@@ -67,6 +67,12 @@ class Option:
         text = self.help + (f"  [default: {self.default_text}]" if self.default_text else "")
         return re.sub(r"`(\w+)(?:=(\w+))?`", lambda found: named(found[1], found[2]), text)
 
+    @property
+    def fixed_default(self) -> Any:
+        """The default as one value; None if it is empty, or depends on the rest of the request."""
+        default = ",".join(map(str, self.default)) if self.many else self.default
+        return None if self.default_text or default == "" else default
+
     def choice_label(self, word: str) -> str:
         return self.choice_labels.get(word, word)
 

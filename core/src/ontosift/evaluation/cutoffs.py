@@ -1,9 +1,8 @@
 """How much an answer depends on the cutoff that made the gene list, and on the method."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import combinations, product
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -12,9 +11,8 @@ import pandas as pd
 from ontosift.base.errors import DataError, UsageError, named
 from ontosift.base.option_groups import takes
 from ontosift.enrichment.api import enrich
-from ontosift.evaluation.options import P_VALUE_CUTOFFS, RobustnessOptions
+from ontosift.evaluation.options import ROBUSTNESS_OPTIONS, SCORING_OPTIONS, RobustnessOptions
 from ontosift.evaluation.per_list import RankedTerms
-from ontosift.evaluation.tables import save_all
 from ontosift.files.opening import StrPath
 from ontosift.index.loading import index_from
 from ontosift.index.matching import GeneMatcher
@@ -27,10 +25,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _RANK_COLUMNS = ["method", "namespace", "term", "name", "cutoff", "genes", "rank"]
-_AGREEMENT_COLUMNS = [
-    *("namespace", "method", "cutoff", "other_method", "other_cutoff"),
-    *("rank_correlation", "shared_top_terms"),
-]
+_PAIR_COLUMNS = ["namespace", "method", "cutoff", "other_method", "other_cutoff"]
 
 
 class Robustness(NamedTuple):
@@ -48,15 +43,8 @@ class Robustness(NamedTuple):
 
         return plot_ranks(self.ranks)
 
-    def save(
-        self, folder: StrPath, figure_format: str = "svg", *, inputs: Iterable[StrPath] = ()
-    ) -> None:
-        """Write both tables and the figure, but never over one of `inputs`."""
-        tables = {Path(folder, f"{name}.tsv"): table for name, table in self._asdict().items()}
-        save_all(tables, {Path(folder, f"ranks.{figure_format}"): self.figure()}, inputs)
 
-
-@takes(Sources, RobustnessOptions.for_reading(), RobustnessOptions, RobustnessOptions.for_scoring())
+@takes(ROBUSTNESS_OPTIONS)
 def robustness(
     index: Index | StrPath | None = None,
     scores: "StrPath | Mapping[str, float] | pd.Series[float] | None" = None,
@@ -85,16 +73,16 @@ def robustness(
         lists={f"cutoff {cutoff!r}": genes for cutoff, genes in lists.items()},
         background=low_first.index.tolist(),
         brief=True,
-        **{each.name: options.get(each.name) for each in asked.for_scoring()},
+        **{each.name: options.get(each.name) for each in SCORING_OPTIONS},
     )
     cutoff_of = dict(zip(results["study"].unique(), lists, strict=True))
     reference, ontology = next(iter(lists)), index.ontology
     ranks, agreement = [], []
     for name, rows in results.groupby("namespace", sort=False):
-        ranked, rank_of, top = {}, {}, {}
+        ranked, rank_of, top, number_of = {}, {}, {}, ontology.terms_in(str(name))
         for (label, study), block in rows.groupby(["method", "study"], sort=False):
             run, block = (label, cutoff_of[study]), block[block["term"] != ""]
-            terms = np.array([ontology.number_of[id_] for id_ in block["term"]], np.int32)
+            terms = np.array([number_of[id_] for id_ in block["term"]], np.int32)
             ranked[run] = RankedTerms(terms, block["score"].to_numpy(), len(ontology.ids))
             # Terms without any evidence are in no real order.
             rank_of[run] = {term: rank for rank, term in enumerate(terms[block["score"] > 0], 1)}
@@ -110,7 +98,7 @@ def robustness(
                 agreement.append((name, *one, *other, correlation, shared))
     return Robustness(
         pd.DataFrame(ranks, columns=_RANK_COLUMNS).astype({"rank": "Int64"}),
-        pd.DataFrame(agreement, columns=_AGREEMENT_COLUMNS),
+        pd.DataFrame(agreement, columns=[*_PAIR_COLUMNS, "rank_correlation", "shared_top_terms"]),
     )
 
 
@@ -124,7 +112,7 @@ def _cut(low_first: pd.Series, sign: float, asked: RobustnessOptions) -> dict[fl
             f"give {named('cutoffs')} or {named('sizes')}; the default cutoffs suit only p-values"
         )
     lists = {}
-    for cutoff in cutoffs or [sign * ordered[size - 1] for size in sizes] or P_VALUE_CUTOFFS:
+    for cutoff in cutoffs or [sign * ordered[size - 1] for size in sizes] or asked.FOR_P_VALUES:
         genes = low_first.index[low_first <= sign * cutoff].tolist()
         if not 0 < len(genes) < len(ordered):
             raise DataError(

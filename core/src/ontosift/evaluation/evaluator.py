@@ -1,19 +1,23 @@
 """From truth and results to metrics and curves."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+import tempfile
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
 from ontosift.base.errors import named
 from ontosift.base.option_groups import takes
+from ontosift.base.progress import progress_bar
 from ontosift.evaluation.incomplete import measure_findings
-from ontosift.evaluation.inputs import Labelled, Truth, read_truth
-from ontosift.evaluation.measuring import measure_scores
+from ontosift.evaluation.inputs import Labelled, Truth, read_truth, result_chunks
 from ontosift.evaluation.options import EvaluationOptions
-from ontosift.evaluation.tables import PathOrFrame, save_all
+from ontosift.evaluation.per_list import count_list
+from ontosift.evaluation.store import ResultStore, TermSpace
+from ontosift.evaluation.tables import PathOrFrame
+from ontosift.evaluation.tally import Tally
 from ontosift.files.opening import StrPath
 from ontosift.index.loading import index_from
 from ontosift.index.model import Index
@@ -46,26 +50,6 @@ class Evaluation(NamedTuple):
 
         return plot_evaluation(self._asdict())
 
-    def save(
-        self,
-        folder: StrPath | None = None,
-        figure_format: str = "svg",
-        *,
-        metrics: StrPath | None = None,
-        inputs: Iterable[StrPath] = (),
-    ) -> None:
-        """Write the tables and plots, but never over one of `inputs`.
-
-        `metrics` gives that table a path of its own. Without a `folder`, it alone is written.
-        """
-        tables, figures = {Path(metrics or Path(folder or "", "metrics.tsv")): self.metrics}, {}
-        # Incomplete labels give no curves.
-        if folder is not None and "findings" not in set(self.metrics["metric"]):
-            for name, figure in self.figures().items():
-                tables[Path(folder, f"{name}.tsv")] = getattr(self, name)
-                figures[Path(folder, f"{name}.{figure_format}")] = figure
-        save_all(tables, figures, inputs)
-
 
 @takes(EvaluationOptions)
 def evaluate(
@@ -86,7 +70,7 @@ def evaluate(
     if index and asked.incomplete:
         rows = {"metrics": list(measure_findings(known, index, asked))}
     else:
-        rows = measure_scores(known, index, asked)
+        rows = _measure_scores(known, index, asked)
     frames = (
         pd.DataFrame(rows.get(name), columns=["method", "scenario", *columns])
         for name, columns in _COLUMNS.items()
@@ -96,6 +80,35 @@ def evaluate(
     )
     _warn_of_gaps(evaluation, known)
     return evaluation
+
+
+def _measure_scores(
+    truth: Truth, index: Index | None, options: EvaluationOptions
+) -> dict[str, list[tuple[Any, ...]]]:
+    """The rows of the metrics and of each plot."""
+    tables: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
+    with tempfile.TemporaryFile() as spool:
+        store = ResultStore(spool, truth)
+        with progress_bar("Reading", "rows") as advance:
+            for table in options.results:
+                for chunk in result_chunks(table, truth, whole=True):
+                    store.add(chunk)
+                    advance(len(chunk))
+        space = TermSpace(store, index, options)
+        with progress_bar("Evaluating", "lists", len(truth.terms)) as advance:
+            for scenario, studies in truth.scenarios.items():
+                tallies = {method: Tally() for method in store.namespaces}
+                for study in studies:
+                    counts = count_list(study, truth.terms[study], space, max(options.ks))
+                    for method, tally in tallies.items():
+                        tally.add(counts.get(method))
+                    advance(1)
+                for method, tally in tallies.items():
+                    run = (space.rows(method, study) for study in studies)
+                    scores = (space.merge(rows)["score"] for rows in run if rows is not None)
+                    for name, rows in tally.tables(options, scores):
+                        tables[name] += [(method, scenario, *row) for row in rows]
+    return tables
 
 
 def _warn_of_gaps(evaluation: Evaluation, truth: Truth) -> None:

@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ontosift.base.errors import UsageError, named
-from ontosift.base.option_groups import OptionGroup
+from ontosift.base.option_groups import OptionGroup, options_in
 from ontosift.base.options import Option, input_file, option
 from ontosift.enrichment.options import RunOptions
+from ontosift.index.options import Sources
 from ontosift.scoring.settings import MethodOptions, Settings
 from ontosift.studies.options import Genes, StudyInputs
-
-P_VALUE_CUTOFFS = (0.01, 0.001, 0.05, 0.1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,10 +70,12 @@ class EvaluationOptions(OptionGroup):
 
 @dataclass(frozen=True)
 class RobustnessOptions(OptionGroup):
+    FOR_P_VALUES = (0.01, 0.001, 0.05, 0.1)
+
     cutoffs: tuple[float, ...] = option(
         (),
         help="A list is made at each; the first is the reference.",
-        default_text=",".join(map(str, P_VALUE_CUTOFFS)),
+        default_text=",".join(map(str, FOR_P_VALUES)),
     )
     sizes: tuple[int, ...] = option((), minimum=1, help="Or take this many of the best genes.")
     top: int = option(20, minimum=1, help="How many top terms to follow.")
@@ -84,21 +85,20 @@ class RobustnessOptions(OptionGroup):
         if self.cutoffs and self.sizes:
             raise UsageError(f"give {named('cutoffs')} or {named('sizes')}, not both")
 
-    @staticmethod
-    def for_reading() -> list[Option]:
-        """The options of enrich that say how the scores are read."""
-        scores, order, *columns, column = StudyInputs.only(
-            "scores", "score_order", "sheet", "gene_column", "score_column"
-        )
-        return [
-            replace(scores, help="Every gene and its score: one ranking."),
-            replace(order, default_text="by the title, for p-values"),
-            *columns,
-            replace(column, help="The title or number of the column with the scores."),
-        ]
 
-    @staticmethod
-    def for_scoring() -> list[Option]:
-        """The options of enrich that each cutoff's list is run with."""
-        settings = Settings.only("namespace", "min_size", "max_size", "keep_unannotated", "seed")
-        return [*MethodOptions.options(), *settings, *RunOptions.only("threads")]
+def _reworded(name: str, **words: Any) -> Option:
+    return replace(*StudyInputs.only(name), **words)
+
+
+# Those of enrich's options that each cutoff's list is run with.
+_SETTINGS = Settings.only("namespace", "min_size", "max_size", "keep_unannotated", "seed")
+SCORING_OPTIONS = options_in(MethodOptions, _SETTINGS, RunOptions.only("threads"))
+ROBUSTNESS_OPTIONS = [
+    *Sources.options(),
+    _reworded("scores", help="Every gene and its score: one ranking."),
+    _reworded("score_order", default_text="by the title, for p-values"),
+    *StudyInputs.only("sheet", "gene_column"),
+    _reworded("score_column", help="The title or number of the column with the scores."),
+    *RobustnessOptions.options(),
+    *SCORING_OPTIONS,
+]

@@ -1,18 +1,20 @@
 """What one method's answer for one list adds to the metrics: counts, which sum over lists."""
 
 from collections.abc import Sequence
+from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ontosift.base.arrays import Floats, Ints, Mask
-from ontosift.evaluation.store import ScoredTerms
+from ontosift.evaluation.store import ScoredTerms, TermSpace
 
 CALIBRATION_BINS = 10
 SURE_SIGNAL = 0.9
 CORRELATED_TOP = 100
 
-Counts = dict[str, float | Floats]
+Counts = dict[str, Any]  # numbers and arrays
 
 
 class RankedTerms:
@@ -50,21 +52,49 @@ class RankedTerms:
             return float(np.corrcoef(ranks)[0, 1]) if len(terms) > 1 else np.nan
 
 
-def count_posteriors(rows: ScoredTerms, true: Mask) -> Counts:
+def count_list(
+    study: str, true_ids: set[str], space: TermSpace, largest_k: int
+) -> dict[str, Counts]:
+    """For each method that was run on the list. Its `true_scores` are collected, not summed."""
+    true_terms = np.unique(space.number[[space.store.term_number[id_] for id_ in true_ids]])
+    relatives = [terms for term in true_terms.tolist() for terms in space.relatives(term)]
+    ranked, counted = {}, {}
+    for method in space.store.namespaces:
+        if (rows := space.rows(method, study)) is None:
+            continue
+        counts = _count_signals(rows, true_terms)
+        rows = space.merge(rows)
+        true = np.isin(rows["term"], true_terms)
+        counts |= {"true": len(true_terms), "null_lists": not true_ids, "empty": not len(rows)}
+        counts |= _count_posteriors(rows, true)
+        if method not in space.store.without_significance:
+            counts["significant"] = rows["significant"].sum()
+            counts["true_significant"] = rows["significant"][true].sum()
+            counts["false_alarms"] = bool(rows["significant"].any() and not true_ids)
+        ranked[method] = RankedTerms(rows["term"], rows["score"], space.count)
+        if relatives:
+            found = ranked[method].found_within(relatives, largest_k)
+            counts["found"] = found.reshape(len(true_terms), -1, largest_k).sum(axis=0)
+        counted[method] = counts | {"true_scores": rows["score"][true]}
+    for one, other in combinations(ranked, 2):
+        if not np.isnan(correlation := ranked[one].correlation(ranked[other])):
+            counted[one][f"rank_correlation:{other}"] = np.array([correlation, 1])
+            counted[other][f"rank_correlation:{one}"] = np.array([correlation, 1])
+    return counted
+
+
+def _count_posteriors(rows: ScoredTerms, true: Mask) -> Counts:
     """By bin of posterior: the rows, the true ones expected among them, and those found."""
     kept = rows["posterior"] > 0
     if not kept.any():
         return {}
     posterior = rows["posterior"][kept]
     bins = np.minimum(posterior * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(np.int64)
-    weights = {"bin_rows": np.ones(len(bins)), "bin_expected": posterior, "bin_true": true[kept]}
-    return {
-        name: np.bincount(bins, weight, CALIBRATION_BINS).astype(np.float64)
-        for name, weight in weights.items()
-    }
+    weights = {"bin_rows": None, "bin_expected": posterior, "bin_true": true[kept]}
+    return {name: np.bincount(bins, weight, CALIBRATION_BINS) for name, weight in weights.items()}
 
 
-def count_signals(rows: ScoredTerms, true_terms: Ints) -> Counts:
+def _count_signals(rows: ScoredTerms, true_terms: Ints) -> Counts:
     """The sure signals, their terms, and those that hold a true term."""
     probability = rows["signal_probability"]
     if np.isnan(probability).all():

@@ -14,7 +14,11 @@ from matplotlib.lines import Line2D
 from ontosift.files.figures import PALETTE, figure_style
 
 _MOST_PANELS = 36
-_UNIT = (-0.02, 1.02)
+_AXIS_LABELS = {
+    "precision_recall": ("Recall", "Precision"),
+    "score_k": ("k", "True terms in the top k"),
+    "calibration": ("Posterior", "Share that is true"),
+}
 
 
 def plot_evaluation(tables: Mapping[str, pd.DataFrame]) -> dict[str, Figure]:
@@ -24,19 +28,14 @@ def plot_evaluation(tables: Mapping[str, pd.DataFrame]) -> dict[str, Figure]:
         method: {"linestyle": dashes, "color": colour}
         for method, (dashes, colour) in zip(tables["metrics"].method.unique(), looks, strict=False)
     }
-    plots = {
-        "precision_recall": (_draw_precision, "Recall", "Precision"),
-        "score_k": (_draw_score, "k", "True terms in the top k"),
-        "calibration": (_draw_calibration, "Posterior", "Share that is true"),
-    }
     figures = {}
-    for name, (draw, x_label, y_label) in plots.items():
+    for name, (x_label, y_label) in _AXIS_LABELS.items():
         table = tables[name]
         with figure_style():
             figure, panels = _grid(table["scenario"].unique().tolist(), x_label, y_label)
             for (method, scenario), points in table.groupby(["method", "scenario"]):
                 if scenario in panels:
-                    draw(panels[scenario], points, styles[str(method)])
+                    _draw(name, panels[scenario], points, styles[str(method)])
             if methods := table["method"].unique().tolist():
                 lines = [Line2D([], [], **styles[method]) for method in methods]
                 figure.legend(lines, methods, loc="outside right upper", frameon=False)
@@ -65,22 +64,18 @@ def plot_ranks(ranks: pd.DataFrame) -> Figure:
     return figure
 
 
-def _draw_precision(axes: Axes, points: pd.DataFrame, style: dict[str, Any]) -> None:
-    # Steps, not slopes: the area under them is the average precision.
-    precision = points["precision"].tolist()
-    axes.step([0, *points["recall"]], [precision[0], *precision], where="pre", **style)
-    axes.set(xlim=_UNIT, ylim=_UNIT)
-
-
-def _draw_score(axes: Axes, points: pd.DataFrame, style: dict[str, Any]) -> None:
-    axes.plot(points["k"], points["score"], **style)
-    axes.update_datalim([(0, 0)])
-
-
-def _draw_calibration(axes: Axes, points: pd.DataFrame, style: dict[str, Any]) -> None:
-    axes.plot([0, 1], [0, 1], color="0.8", linewidth=0.8, zorder=0)
-    axes.plot(points["posterior"], points["true_share"], marker="o", markersize=3, **style)
-    axes.set(xlim=_UNIT, ylim=_UNIT)
+def _draw(plot: str, axes: Axes, points: pd.DataFrame, style: dict[str, Any]) -> None:
+    if plot == "score_k":
+        axes.plot(points["k"], points["score"], **style)
+        axes.update_datalim([(0, 0)])
+        return
+    axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    if plot == "calibration":
+        axes.plot([0, 1], [0, 1], color="0.8", linewidth=0.8, zorder=0)
+        axes.plot(points["posterior"], points["true_share"], marker="o", markersize=3, **style)
+    else:  # steps, not slopes: the area under them is the average precision
+        precision = points["precision"].tolist()
+        axes.step([0, *points["recall"]], [precision[0], *precision], where="pre", **style)
 
 
 def _grid(titles: Sequence[str], x_label: str, y_label: str) -> tuple[Figure, dict[str, Axes]]:

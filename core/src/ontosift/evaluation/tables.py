@@ -1,21 +1,16 @@
 """Tables: truth and results, ontosift's or anybody's, are read a chunk at a time."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from ontosift.base.errors import DataError
 from ontosift.files.columns import MISSING, to_number
 from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
-from ontosift.files.outputs import staged_outputs
 from ontosift.files.tables import Table, cell_text, is_workbook, text_table, workbook_table
 from ontosift.results import reading
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 PathOrFrame = StrPath | pd.DataFrame
 
@@ -100,18 +95,3 @@ def _typed(cells: pd.Series, title: str, name: str) -> pd.Series:
     if title == "significant":
         return mapped(flag).astype(bool)
     return (cells if pd.api.types.is_numeric_dtype(cells) else mapped(number)).astype(float)
-
-
-def save_all(
-    tables: Mapping[Path, pd.DataFrame], figures: Mapping[Path, "Figure"], inputs: Iterable[StrPath]
-) -> None:
-    """A table has an empty cell where a number does not apply; a figure has its suffix's format."""
-    with staged_outputs(inputs) as outputs:
-        for path, table in tables.items():
-            table.to_csv(
-                outputs.open(path), sep="\t", index=False, float_format="%.8g", lineterminator="\n"
-            )
-        for path, figure in figures.items():
-            from ontosift.files.figures import save_figure
-
-            save_figure(figure, outputs.open(path), path.suffix[1:])

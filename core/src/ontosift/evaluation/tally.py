@@ -81,12 +81,30 @@ class Tally:
 
     def add(self, counts: Counts | None) -> None:
         """Add the next list. One that was not run has no counts."""
-        for name, count in (counts or {}).items():
+        if counts is None:
+            self.not_run += 1
+            return
+        self.true_scores.append(counts.pop("true_scores", ()))
+        for name, count in (counts | {"lists": 1}).items():
             if name not in self.sums:
                 self.sums[name] = np.zeros((MOST_GROUPS, *np.shape(count)))
             self.sums[name][self.lists % MOST_GROUPS] += count
-        self.lists += counts is not None
-        self.not_run += counts is None
+        self.lists += 1
+
+    def tables(
+        self, options: EvaluationOptions, scores: Iterable[Floats]
+    ) -> Iterator[tuple[str, Iterable[Any]]]:
+        """The rows of the metrics and of each plot, given all scores of each list that was run."""
+        curve = PooledCurve(self.true_scores, scores)
+        yield "metrics", self.metrics(options, curve)
+        totals = {name: by_group.sum(axis=0) for name, by_group in self.sums.items()}
+        if "found" in totals:
+            thresholds, found, precision = curve.points()
+            yield "precision_recall", np.transpose([thresholds, found / totals["true"], precision])
+            yield "score_k", enumerate(totals["found"][0] / (self.lists - totals["null_lists"]), 1)
+        if "bin_rows" in totals:
+            bins = zip(totals["bin_rows"], totals["bin_expected"], totals["bin_true"], strict=True)
+            yield "calibration", [(int(n), mean / n, true / n) for n, mean, true in bins if n]
 
     def metrics(
         self, options: EvaluationOptions, curve: PooledCurve | None = None

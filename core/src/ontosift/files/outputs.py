@@ -82,19 +82,23 @@ class Outputs:
             self._copies.append((spool, path))
             return spool
         target = self._claim(path)
-        draft = target.with_name(f".ontosift-{secrets.token_hex(6)}.part")
-        _drafts.add(draft)
-        self._cleanup.callback(_drafts.discard, draft)
+        stream = self._draft_for(target.parent, path)
+        self._renames.append((stream, target))
+        if target.exists():
+            shutil.copymode(target, stream.name)
+        return stream
+
+    def _draft_for(self, folder: Path, path: StrPath) -> IO[bytes]:
+        """A hidden file in the folder, or above it: a run that fails makes no folder either."""
         try:
-            target.parent.mkdir(parents=True, exist_ok=True)
+            nearest = next(each for each in (folder, *folder.parents) if each.exists())
+            _drafts.add(draft := nearest / f".ontosift-{secrets.token_hex(6)}.part")
+            self._cleanup.callback(_drafts.discard, draft)
             stream = draft.open("xb+")
         except OSError as error:
             raise DataError(f"cannot write it: {error.strerror}", place=path) from error
         self._cleanup.callback(draft.unlink, missing_ok=True)
-        self._renames.append((self._cleanup.enter_context(stream), target))
-        if target.exists():
-            shutil.copymode(target, draft)
-        return stream
+        return self._cleanup.enter_context(stream)
 
     def _claim(self, path: StrPath) -> Path:
         target = Path(os.path.realpath(path))
@@ -128,6 +132,8 @@ class Outputs:
     def publish(self) -> None:
         # Every write that can still fail comes before the first rename.
         self.close_files()
+        for _, target in self._renames:
+            target.parent.mkdir(parents=True, exist_ok=True)
         for spool, path in self._copies:
             with suppress(BrokenPipeError):  # a reader such as `head` has all that it wants
                 _send(spool, path)
@@ -168,14 +174,6 @@ def check_outputs(
     with staged_outputs(inputs) as outputs:
         for path in filter(None, files):
             if not is_stream(path):
-                _check_writable(outputs._claim(path).parent, path)
+                outputs._draft_for(outputs._claim(path).parent, path)
         if folder is not None:
-            _check_writable(Path(os.path.realpath(folder)), folder)
-
-
-def _check_writable(folder: Path, path: StrPath) -> None:
-    try:
-        nearest = next(each for each in (folder, *folder.parents) if each.exists())
-        tempfile.TemporaryFile(dir=nearest).close()
-    except OSError as error:
-        raise DataError(f"cannot write it: {error.strerror}", place=path) from error
+            outputs._draft_for(Path(os.path.realpath(folder)), folder)

@@ -1,8 +1,8 @@
-"""Simulated lists and their truth: as a stream, as two files, or as Python objects."""
+"""Simulated lists and their truth: as two files, or as Python objects."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -10,15 +10,13 @@ from ontosift.base.arrays import Mask
 from ontosift.base.option_groups import takes
 from ontosift.base.progress import progress_bar
 from ontosift.files.opening import StrPath
-from ontosift.files.outputs import staged_outputs
 from ontosift.index.loading import index_from
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.model import Index
 from ontosift.index.options import Sources
 from ontosift.scoring.universe import build_universe
-from ontosift.simulation.drawing import ListDrawer
-from ontosift.simulation.options import SimulationOptions
-from ontosift.simulation.scenarios import ScenarioParameters, choose_scenarios
+from ontosift.simulation.drawing import draw_list
+from ontosift.simulation.options import ScenarioParameters, SimulationOptions, choose_scenarios
 from ontosift.studies.background import Background
 from ontosift.studies.options import Genes
 from ontosift.studies.reading import read_background
@@ -43,44 +41,32 @@ def background_mask(index: Index, background: Genes) -> Mask:
     return Background(matcher, ids, allow_other_species=True).mask
 
 
-class Simulator:
-    """The lists of `simulate`, one at a time, in the order of scenarios and then numbers."""
-
-    def __init__(self, **options: Any) -> None:
-        sources, asked = Sources.pick(options), SimulationOptions.pick(options)
-        scenarios = choose_scenarios(asked.protocol, ScenarioParameters.pick(options))
-        index = index_from(sources)
-        namespace = asked.namespace or index.namespaces[0]
-        measured = background_mask(index, asked.background)
-        self.universe = build_universe(index, namespace, measured, min_size=1)
-        self._drawers = [ListDrawer(scenario, self.universe, asked.seed) for scenario in scenarios]
-        self._numbers = range(asked.first_replicate, asked.first_replicate + asked.replicates)
-        self._inputs = sources.files() | asked.files()
-
-    def __iter__(self) -> Iterator[tuple[str, list[str], list[str]]]:
-        """Each list's name, genes and true terms."""
-        gene_ids, term_ids = np.array(self.universe.gene_ids, object), self.universe.term_ids
-        for drawer in self._drawers:
-            for number in self._numbers:
-                terms, listed = drawer.draw(number)
-                true_ids = sorted(term_ids[term] for term in terms.tolist())
-                yield f"{drawer.name}.{number}", gene_ids[listed].tolist(), true_ids
-
-    def save(self, lists: StrPath, truth: StrPath) -> None:
-        """Write the lists as a GMT, and their true terms as a table."""
-        namespace, count = self.universe.namespace, len(self._numbers)
-        with (
-            staged_outputs(self._inputs.values()) as outputs,
-            progress_bar("Simulating", "lists", count * len(self._drawers)) as advance,
-        ):
-            gmt, table = outputs.open(lists), outputs.open(truth)
-            table.write(b"study\tterm\n")
-            for name, genes, terms in self:
-                gmt.write(("\t".join([name, namespace, *genes]) + "\n").encode())
-                table.write("".join(f"{name}\t{term}\n" for term in terms or [""]).encode())
+def _drawn_lists(options: Mapping[str, Any]) -> Iterator[tuple[str, str, list[str], list[str]]]:
+    """Each list's name, namespace, genes and true terms. A null list has one empty term."""
+    sources, asked = Sources.pick(options), SimulationOptions.pick(options)
+    scenarios = choose_scenarios(asked.protocol, ScenarioParameters.pick(options))
+    index = index_from(sources)
+    measured = background_mask(index, asked.background)
+    universe = build_universe(index, asked.namespace or index.namespaces[0], measured, min_size=1)
+    gene_ids, namespace = np.array(universe.gene_ids, object), universe.namespace
+    for scenario in scenarios:  # so that one which the universe cannot give is refused at once
+        draw_list(scenario, universe, asked.seed, asked.first_replicate)
+    with progress_bar("Simulating", "lists", asked.replicates * len(scenarios)) as advance:
+        for scenario in scenarios:
+            for number in range(asked.first_replicate, asked.first_replicate + asked.replicates):
+                terms, listed = draw_list(scenario, universe, asked.seed, number)
+                true_ids = sorted(universe.term_ids[term] for term in terms.tolist()) or [""]
+                yield f"{scenario.name}.{number}", namespace, gene_ids[listed].tolist(), true_ids
                 advance(1)
-        scenarios = ", ".join(drawer.name for drawer in self._drawers)
-        log.info(f"Lists in {namespace}: {count:,} for each of {scenarios}.")
+    names = ", ".join(scenario.name for scenario in scenarios)
+    log.info(f"Lists in {namespace}: {asked.replicates:,} for each of {names}.")
+
+
+def write_simulation(options: Mapping[str, Any], gmt: IO[bytes], truth: IO[bytes]) -> None:
+    truth.write(b"study\tterm\n")
+    for name, namespace, genes, terms in _drawn_lists(options):
+        gmt.write(("\t".join([name, namespace, *genes]) + "\n").encode())
+        truth.write("".join(f"{name}\t{term}\n" for term in terms).encode())
 
 
 @takes(Sources, SimulationOptions, ScenarioParameters)
@@ -96,7 +82,7 @@ def simulate(
     """
     import pandas as pd
 
-    drawn = list(Simulator(index=index, protocol=protocol, **options))
-    truth = [(name, term) for name, _, terms in drawn for term in terms or [""]]
-    lists = {name: genes for name, genes, _ in drawn}
+    drawn = list(_drawn_lists(options | {"index": index, "protocol": protocol}))
+    truth = [(name, term) for name, _, _, terms in drawn for term in terms]
+    lists = {name: genes for name, _, genes, _ in drawn}
     return Simulation(lists, pd.DataFrame(truth, columns=["study", "term"]))

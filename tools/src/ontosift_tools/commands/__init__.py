@@ -1,1 +1,1 @@
-"""A module for each command. It holds `command`, and imports numerical code only to run."""
+"""The commands, by subject. Each is a function with the name of its command."""

@@ -1,4 +1,1 @@
-"""A module for each wrapper that lists the options and the methods.
-
-Each has `update(text, methods)`, which returns the wrapper's file with those parts rewritten.
-"""
+"""What rewrites the parts of a wrapper that list the options and the methods."""

@@ -1,5 +1,7 @@
-"""Galaxy's `methods.xml`: a field for each declared option, and the choice among the methods."""
+"""Galaxy's `methods.xml`, with a field for each declared option, and the workflows that fill it."""
 
+import json
+import re
 from collections.abc import Sequence
 from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 
@@ -10,12 +12,12 @@ from ontosift.base.options import Option
 from ontosift.index.options import FetchOptions, Sources
 from ontosift.scoring.settings import DEFAULT_METHOD, Settings
 from ontosift.studies.options import StudyInputs
-from ontosift_tools.galaxy_forms import FIELD_GROUPS, field_name
-from ontosift_tools.method_options import flag_for
-from ontosift_tools.names import NAMINGS, as_flag
+from ontosift_tools.flags import as_flag, flag_for
+from ontosift_tools.galaxy_forms import FIELD_GROUPS, IN_GALAXY, field_name
 
 _NOTICE = "Written by `ontosift generate galaxy`"
 _NUMBER = {int: r"[-+]?\d+", float: r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"}
+_WORKFLOW_LINE = re.compile(r"(?m)^( +\w+): .*(  # generated for (\w+))$")
 
 
 def update(text: str, methods: Sequence[type[Method]]) -> str:
@@ -25,8 +27,7 @@ def update(text: str, methods: Sequence[type[Method]]) -> str:
     macros = Element("macros")
     macros.append(Comment(f" {_NOTICE} from the options and the installed methods. Do not edit. "))
     options = {each.name: each for each in options_in(Sources, FetchOptions, StudyInputs, Settings)}
-    in_forms = Naming(lambda n, value: field_name(options[n], value), NAMINGS["galaxy"].command)
-    with using_names(in_forms):
+    with using_names(Naming(lambda n, value: field_name(options[n], value), IN_GALAXY.command)):
         _add_fields(macros, list(options.values()))
     _add_method_tables(macros, methods)
     for statistic, unable in (("fisher", "ranking"), ("ks", "list")):
@@ -40,6 +41,22 @@ def update(text: str, methods: Sequence[type[Method]]) -> str:
     return tostring(macros, "unicode") + "\n"
 
 
+def update_workflow(text: str, methods: Sequence[type[Method]]) -> str:
+    """Write each line that ends in `# generated for GROUP` anew.
+
+    Galaxy offers no form to run a workflow that lacks a value for any field of its tools.
+    """
+
+    def line(found: re.Match[str]) -> str:
+        options = FIELD_GROUPS[found[3]]
+        state = {each.name: None if each.file else _printed_default(each) for each in options}
+        return f"{found[1]}: {json.dumps(state)}{found[2]}"
+
+    if not _WORKFLOW_LINE.search(text):
+        raise DataError("this is not one of ontosift's Galaxy workflows")
+    return _WORKFLOW_LINE.sub(line, text)
+
+
 def _add_token(macros: Element, name: str, lines: Sequence[str]) -> None:
     SubElement(macros, "token", name=f"@{name}@").text = "\n".join(["", *lines, ""])
 
@@ -50,7 +67,7 @@ def _add_fields(macros: Element, options: Sequence[Option]) -> None:
     for each in options:
         kind = "file" if each.file else "switch" if each.type is bool else "value"
         kind = "lines" if each.repeated and not each.file else kind
-        unchanged = "None" if each.many and not each.default else printed_default(each)
+        unchanged = "None" if each.many and not each.default else _printed_default(each)
         lines.append(f"#silent $fields.update({ ({each.name: (kind, unchanged)})!r})")
         SubElement(macros, "token", name=f"@LABEL:{each.name}@").text = each.label
     _add_token(macros, "DECLARE_FIELDS", lines)
@@ -61,7 +78,7 @@ def _add_fields(macros: Element, options: Sequence[Option]) -> None:
 def _add_method_tables(macros: Element, methods: Sequence[type[Method]]) -> None:
     """For the command: each option, its flag if it is free text, and its default."""
     lines = [
-        f"#silent $declared.append({(method.name, each.name, flag, printed_default(each))!r})"
+        f"#silent $declared.append({(method.name, each.name, flag, _printed_default(each))!r})"
         for method in methods
         for each in method.options()
         for flag in [flag_for(method.name, each) if each.type is str else ""]
@@ -102,14 +119,14 @@ def _field(option: Option, **identity: str) -> Element:
         param.set("multiple", str(option.many).lower())
     elif option.type is bool and not option.choices and not option.optional:
         param.attrib |= {"type": "boolean", "truevalue": "true", "falsevalue": "false"}
-        param.set("checked", printed_default(option))
+        param.set("checked", _printed_default(option))
     elif _is_select(option):
         _add_choices(param, option)
     elif option.type is str or option.choices or option.many:
         _add_text_rules(param, option)
     else:
         param.attrib |= {"type": "integer" if option.type is int else "float"}
-        param.set("value", printed_default(option))
+        param.set("value", _printed_default(option))
         lowest = option.above if option.minimum is None else option.minimum
         for bound, value in (("min", lowest), ("max", option.maximum)):
             if value is not None:
@@ -131,12 +148,12 @@ def _add_choices(param: Element, option: Option) -> None:
     unset = ["default"] if option.optional else []
     switch = ["true", "false"] if option.type is bool else []
     for word in (*unset, *switch, *(option.choices or option.choice_labels)):
-        selected = {"selected": "true"} if word == printed_default(option) else {}
+        selected = {"selected": "true"} if word == _printed_default(option) else {}
         SubElement(param, "option", {"value": word, **selected}).text = option.choice_label(word)
 
 
 def _add_text_rules(param: Element, option: Option) -> None:
-    param.attrib |= {"type": "text", "value": printed_default(option)}
+    param.attrib |= {"type": "text", "value": _printed_default(option)}
     # The command quotes the value, so Galaxy need not change any character of it.
     SubElement(param, "sanitizer", sanitize="false")
     pattern, expected = r"[^\t\r\n]{1,200}", "at most 200 characters, on one line"
@@ -146,10 +163,10 @@ def _add_text_rules(param: Element, option: Option) -> None:
     elif option.type in _NUMBER and not option.many:
         pattern, expected = "|".join([_NUMBER[option.type], *option.choices]), option.expected
     rule = SubElement(param, "validator", type="regex", message=f"Enter {expected}")
-    rule.text = f"^({pattern}){'' if printed_default(option) else '?'}$"
+    rule.text = f"^({pattern}){'' if _printed_default(option) else '?'}$"
 
 
-def printed_default(option: Option) -> str:
+def _printed_default(option: Option) -> str:
     """The default as Galaxy prints it."""
     if option.many:
         return ",".join(map(str, option.default))

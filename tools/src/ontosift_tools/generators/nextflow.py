@@ -11,7 +11,7 @@ from ontosift.base.options import Option
 from ontosift.index.options import Sources
 from ontosift.scoring.settings import MethodOptions, Settings
 from ontosift.studies.options import StudyInputs
-from ontosift_tools.names import NAMINGS
+from ontosift_tools.flags import IN_NEXTFLOW
 
 _Schema = dict[str, Any]
 
@@ -54,16 +54,15 @@ def update(text: str, methods: Sequence[type[Method]]) -> str:
 
 
 def _group(title: str, options: Sequence[Option], prefix: str = "") -> _Schema:
-    with using_names(NAMINGS["nextflow"]):
+    with using_names(IN_NEXTFLOW):
         properties = {prefix + each.name: _parameter(each) for each in options}
     return {"title": title, "type": "object", "properties": properties}
 
 
 def _parameter(option: Option) -> _Schema:
-    default = ",".join(map(str, option.default)) if option.many else option.default
     extras = {
         # The pipeline passes on what differs from the default, so it must know none that varies.
-        "default": None if option.default_text else default,
+        "default": option.fixed_default,
         "only_with": list(option.only_with),
         "words": list(option.choices) if option.file else None,
     }
