@@ -41,7 +41,7 @@ def count_alarms(universe, methods, settings, replicates, threads=1):
 
 
 def _alarms_of_replicate(universe, runners, settings, number):
-    if settings.statistic == "ks":
+    if settings.ranked:
         scores = np.random.default_rng([settings.seed, number]).random(
             (len(SCENARIOS), universe.gene_count)
         )
@@ -89,7 +89,8 @@ def main():
     too_many = []
     for statistic in args.statistic.split(","):
         settings = Settings(statistic=statistic, correction=args.correction, seed=args.seed, top=0)
-        able = {label: m for label, m in methods.items() if m.can_use(statistic)}
+        taken = "ranking" if statistic == "ks" else "list"
+        able = {label: m for label, m in methods.items() if m.takes in (taken, "either")}
         if not able:
             continue
         counts = [count_alarms(u, able, settings, args.replicates, args.threads) for u in universes]

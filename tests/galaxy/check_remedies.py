@@ -42,7 +42,7 @@ OUT_OF_REACH = {
         "reporting/options:*": ("figures",),  # the tool chooses the outputs' paths
         "samples/options:*": ("terms", "results"),  # these two are of score
         "samples/stage:*": ("terms", "results"),
-        "enrichment/batching:*": ("output",),  # no tool runs batch
+        "enrichment/api:*": ("output",),  # no tool runs batch
     },
     "evaluate": {
         "evaluation/inputs:read_truth": ("first_replicate",),  # it takes one truth table

@@ -16,7 +16,8 @@ def alarms(human):
     universe = ontosift.build_universe(human, "CC")
 
     def count(statistic, correction, replicates):
-        able = {name: m for name, m in METHODS.items() if m.can_use(statistic)}
+        taken = "ranking" if statistic == "ks" else "list"
+        able = {name: m for name, m in METHODS.items() if m.takes in (taken, "either")}
         settings = Settings(statistic=statistic, correction=correction, seed=2, top=0)
         counts = count_alarms(universe, able, settings, replicates)
         return {name: sum(counts[name, each.name] for each in SCENARIOS) for name in able}

@@ -7,7 +7,7 @@ import ontosift
 from benchmarks import biased_studies
 from benchmarks.false_alarms import most_allowed
 from ontosift import Study, build_universe
-from ontosift.scoring.attaching import account_for
+from ontosift.scoring.row_genes import closest_findings
 from ontosift.testing import toy_index
 from ontosift_methods.bias import EFFECTS, Response, _basis, design_of
 from ontosift_methods.sift.evidence import Model
@@ -74,11 +74,11 @@ def test_a_terms_share_and_closest_finding_equal_sums_over_sets(seed):
     universe = build_universe(toy_index(seed), "T")
     study = Study(universe, rng.random(universe.gene_count) < planted(universe, rng))
     found, terms = findings(study), np.flatnonzero(study.log_p < -5)
-    accounts = account_for(study, found, terms)
+    accounts = closest_findings(study, found, terms)
     sets = [set(universe.term_genes.row(term)) for term in found]
 
     assert found
-    for term, share, closest in zip(terms, *accounts, strict=True):
+    for term, closest, share in zip(terms, *accounts, strict=True):
         genes = set(universe.term_genes.row(term)) & set(study.genes)
         held = [0, *(len(genes & each) for each in sets)]
         assert held[closest] == max(held)

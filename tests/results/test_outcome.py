@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import ontosift
 from ontosift.results.details import unpack_details
-from ontosift.scoring.leading_edge import leading_edges
+from ontosift.scoring.row_genes import leading_edges
 from ontosift.testing import toy_index
 
 INDEX = toy_index()
@@ -21,14 +21,14 @@ def test_a_leading_edge_ends_where_the_term_is_furthest_ahead(seed, levels):
     scores = np.random.default_rng(seed).integers(0, levels, UNIVERSE.gene_count).astype(float)
     study = ontosift.Study(UNIVERSE, np.zeros(len(scores), bool), scores)
     terms = np.arange(0, UNIVERSE.term_count - 1, 7, dtype=np.int32)
-    edges = leading_edges(study, terms)
+    leading, distance = leading_edges(study, terms)
     for row, term in enumerate(terms):
         members = UNIVERSE.term_genes.row(term)
         inside, outside = scores[members], np.delete(scores, members)
         lead = {cut: (inside <= cut).mean() - (outside <= cut).mean() for cut in inside}
-        assert edges.distance[row] == pytest.approx(max(0, *lead.values()))
-        if len(genes := edges.genes.row(row)):
-            assert lead[scores[genes[-1]]] == pytest.approx(edges.distance[row])
+        assert distance[row] == pytest.approx(max(0, *lead.values()))
+        if len(genes := leading.row(row)):
+            assert lead[scores[genes[-1]]] == pytest.approx(distance[row])
             assert sorted(genes) == sorted(members[inside <= scores[genes[-1]]])
 
 
@@ -89,3 +89,11 @@ def test_a_table_is_not_taken_with_the_record_of_another_run(other):
     assert ontosift.load_results(rows[2:30:3]).row_count == 10
     with pytest.raises(ontosift.DataError, match="give the record of the same run"):
         ontosift.load_results(rows, others.attrs["run"])
+
+
+def test_a_cell_of_several_ids_stays_one_gene_of_its_row():
+    genes = [f"{INDEX.genes[0]}, other", *INDEX.genes[1:9]]
+    table = ontosift.enrich(INDEX, genes, background="all", method="classic", top="all")
+    row = max(ontosift.load_results(table).rows(), key=lambda row: row.hits)
+    assert row.genes == (f"{INDEX.genes[0]},other", *genes[1:])
+    assert row.symbols == tuple(INDEX.genes[:9])

@@ -10,7 +10,7 @@ from scipy import stats
 
 import ontosift
 from ontosift.base.rows import group_pairs, reach_upwards, sets_of_pairs
-from ontosift.scoring.corrections import adjust_sorted, by_p_value
+from ontosift.scoring.corrections import corrected
 from ontosift.scoring.fisher import fisher_each, log_factorials
 from ontosift.testing import toy_index
 from plain_methods import Plain
@@ -188,9 +188,8 @@ def test_small_and_large_terms_are_removed_alike(ranked):
 
 @given(st.lists(st.sampled_from([0.0, -0.0, -5e-324, -1e-300, -0.5, -2.0, -900.0]), min_size=1))
 def test_terms_are_sorted_by_p_and_then_by_their_number(log_p):
-    order, below_one = by_p_value(np.array(log_p))
+    order = corrected(np.array(log_p), "none").order
     assert order.tolist() == sorted(range(len(log_p)), key=log_p.__getitem__)
-    assert below_one == np.count_nonzero(log_p)
 
 
 def test_a_deep_graph_is_climbed_to_its_top():
@@ -217,4 +216,4 @@ def test_corrections_equal_their_definitions(p_values, ones):
         "none": every,
     }
     for name, values in expected.items():
-        np.testing.assert_allclose(adjust_sorted(np.log(p), m, name), values[: len(p)], rtol=1e-9)
+        np.testing.assert_allclose(corrected(np.log(every), name).p_adjusted, values, rtol=1e-9)

@@ -70,10 +70,12 @@ def test_a_method_cannot_change_what_the_next_one_reads(array_of):
 
 
 def test_scratch_space_is_not_shared():
-    expected = answer(make_method("elim")).rows.p_value
+    expected = answer(make_method("elim")).rows.numbers["p_value"]
     study = Study(UNIVERSE, MASK)
     study.test.removed[:] = True
-    np.testing.assert_array_equal(answer(make_method("elim"), study).rows.p_value, expected)
+    np.testing.assert_array_equal(
+        answer(make_method("elim"), study).rows.numbers["p_value"], expected
+    )
 
 
 @pytest.mark.parametrize(
@@ -133,10 +135,10 @@ def test_what_a_method_adds_reaches_its_rows():
         columns=(Column("twice", "Twice its number."),),
     )
     rows = answer(method, top=20).rows
-    assert list(rows.effect) == list(rows.terms / 2)
+    assert list(rows.numbers["effect"]) == list(rows.terms / 2)
     assert list(rows.direction) == list(rows.terms % 3 - 1)
-    assert list(rows.columns["twice"]) == list(rows.terms * 2)
-    assert list(rows.terms[rows.signal == 1]) == [PLANTED]
+    assert list(rows.numbers["twice"]) == list(rows.terms * 2)
+    assert list(rows.terms[rows.numbers["signal"] == 1]) == [PLANTED]
     for row, term in enumerate(rows.terms):
         assert list(rows.genes.row(row)) == list(UNIVERSE.direct_genes.row(term))
 
@@ -148,20 +150,20 @@ def test_findings_come_first_and_every_called_term_is_attached_or_unexplained():
     rows = answer(method_that(lambda study: scores, kind=Kind.FINDINGS), top=1).rows
     assert list(rows.terms) == plain
     assert list(rows.terms[rows.significant]) == [PLANTED], "term 0 fails its own test"
-    assert list(rows.signal) == [1] * len(plain)
-    assert not rows.unexplained.any()
+    assert list(rows.numbers["signal"]) == [1] * len(plain)
+    assert not rows.numbers["unexplained"].any()
 
     scores = Scores(evidence=ZEROS, groups=[[0]])
     rows = answer(method_that(lambda study: scores, kind=Kind.FINDINGS), top=1).rows
-    assert list(rows.terms[rows.unexplained]) == plain
-    assert not rows.signal.any()
+    assert list(rows.terms[rows.numbers["unexplained"]]) == plain
+    assert np.isnan(rows.numbers["signal"]).all()
 
 
 def test_a_method_for_rankings_gets_a_tables_ranking_and_refuses_a_list():
     method = method_that(lambda study: Scores(log_p=study.log_p), takes="ranking")
     expected = answer(make_method("classic"), Study(UNIVERSE, MASK, -SIGNED), statistic="ks")
     found = answer(method, Study(UNIVERSE, MASK, signed=SIGNED))
-    np.testing.assert_array_equal(found.rows.p_value, expected.rows.p_value)
+    np.testing.assert_array_equal(found.rows.numbers["p_value"], expected.rows.numbers["p_value"])
     with pytest.raises(UsageError, match="trial takes a ranking"):
         answer(method)
 

@@ -22,9 +22,8 @@ from ontosift.scoring.checks import FIELD_OF_KIND, checked_scores
 from ontosift.scoring.hookspec import Method, Scorer, Scores
 from ontosift.scoring.plugins import check_declaration, make_method
 from ontosift.scoring.ranking import rank_terms
-from ontosift.scoring.samples import Samples
 from ontosift.scoring.settings import Settings
-from ontosift.scoring.study import Study
+from ontosift.scoring.study import Samples, Study
 from ontosift.scoring.universe import Universe, build_universe
 
 __all__ = ["MethodContract", "toy_index"]

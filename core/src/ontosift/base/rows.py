@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontosift.base.arrays import Ints, Offsets, read_only
+from ontosift.base.arrays import Ints, Mask, Offsets, read_only
 
 _Keys = NDArray[np.integer[Any]]
 
@@ -79,9 +79,27 @@ def reach_upwards(seeds: Rows, parents: Rows) -> Rows:
     return sets_of_pairs(rows, terms, len(seeds.start) - 1)
 
 
+def first_of_each(keys: Offsets) -> tuple[Offsets, Offsets]:
+    """The place where each distinct key is first, and each key's number among those.
+
+    `np.unique` gives the same in twice the time. A key times their number must fit 62 bits.
+    """
+    bits = len(keys).bit_length()
+    packed = np.sort(keys << bits | np.arange(len(keys)))
+    places, first = packed & (1 << bits) - 1, _starts_a_run(packed >> bits)
+    numbers = np.empty(len(keys), np.int64)
+    numbers[places] = first.cumsum() - 1
+    return places.compress(first), numbers
+
+
 def _distinct(keys: _Keys) -> _Keys:
     """Like `np.unique`, whose hash table is many times slower. It sorts `keys` in place."""
     keys.sort()
+    first = _starts_a_run(keys)
+    return keys if first.all() else keys.compress(first)
+
+
+def _starts_a_run(keys: _Keys) -> Mask:
     first = np.ones(len(keys), np.bool_)
     np.not_equal(keys[1:], keys[:-1], out=first[1:])
-    return keys if first.all() else keys.compress(first)
+    return first

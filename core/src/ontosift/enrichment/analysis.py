@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -38,8 +37,7 @@ class _Scope(NamedTuple):
     whole: bool  # the background's genes count even without an annotation there
 
 
-@dataclass(frozen=True, eq=False)
-class Analysis:
+class Analysis(NamedTuple):
     """All that the lists of one background share."""
 
     settings: Settings

@@ -14,10 +14,10 @@ from ontosift.samples.cells import with_markers
 from ontosift.scoring.settings import Settings
 from ontosift.scoring.study import Study
 from ontosift.scoring.universe import Universe
-from ontosift.studies.background import split_by_rnas
+from ontosift.studies.background import PlacedList, split_by_rnas
 from ontosift.studies.covariates import choose_covariates
 from ontosift.studies.gene_lists import GivenStudy, ListGroup, Reading
-from ontosift.studies.gene_values import ValueFinder
+from ontosift.studies.gene_values import GeneValues, ValueFinder
 from ontosift.studies.reading import read_studies
 from ontosift.studies.regions import read_region_studies
 
@@ -37,9 +37,8 @@ def read_groups(request: Request, workspace: Workspace) -> tuple[Reading, Iterat
     (inputs, of_markers), methods = with_markers(request.inputs), request.methods
     matcher, any_species = workspace.matcher_for(inputs), request.sources.allow_other_species
     ranker = next((label for label, each in methods.items() if each.takes == "ranking"), "")
-    ranked = request.settings.statistic == "ks"
     if inputs.gene_positions is None:
-        reading = read_studies(inputs, matcher, ranked=ranked, ranker=ranker)
+        reading = read_studies(inputs, matcher, ranked=request.settings.ranked, ranker=ranker)
     else:
         territories = workspace.territories(Path(inputs.gene_positions))
         reading = read_region_studies(inputs, territories, matcher, any_species)
@@ -77,30 +76,34 @@ def _score(
     list_was_given: bool,
     lists: Sequence[GivenStudy],
 ) -> list[Outcome]:
-    background, outcomes = analysis.background, []
-    for each in lists:
-        genes = background.place(each, analysis.tested)
-        values = finder.values(each, genes)
-        compared = verdicts[each.contrast].record if verdicts else None
-        outcomes.append(Outcome(each, background, genes, values, list_was_given, compared))
+    background, settings = analysis.background, analysis.settings
+    placed = [background.place(each, analysis.tested) for each in lists]
+    values = list(map(finder.values, lists, placed))
+    known = list(zip(lists, placed, values, (verdicts.get(x.contrast) for x in lists), strict=True))
     studies = {
-        universe: [_study(each, universe, analysis.settings, verdicts) for each in outcomes]
+        universe: [_study(universe, settings, *each) for each in known]
         for universe in analysis.universes
     }
-    for universe, runner in analysis.runners:
-        for outcome, answer in zip(outcomes, runner.run(studies[universe]), strict=True):
-            outcome.answers.append(answer)
-    return outcomes
+    answers = [runner.run(studies[universe]) for universe, runner in analysis.runners]
+    return [
+        Outcome(given, background, genes, own, list_was_given, verdict and verdict.record, answered)
+        for (given, genes, own, verdict), *answered in zip(known, *answers, strict=True)
+    ]
 
 
 def _study(
-    outcome: Outcome, universe: Universe, settings: Settings, verdicts: Mapping[int, Verdict]
+    universe: Universe,
+    settings: Settings,
+    given: GivenStudy,
+    placed: PlacedList,
+    values: GeneValues,
+    verdict: Verdict | None,
 ) -> Study:
     """All that a method may know of one list in one universe."""
-    genes, given, values = universe.index_genes, outcome.gene_list, outcome.values
+    genes = universe.index_genes
     study = Study(
         universe,
-        mask=outcome.genes.position.take(genes) >= 0,
+        mask=placed.position.take(genes) >= 0,
         name=given.name,
         signed=None if values.signed is None else values.signed.take(genes),
         direction=given.direction,
@@ -108,6 +111,6 @@ def _study(
         has_list=given.has_list,
         alpha=settings.alpha,
         correction=settings.correction or Study.correction,
-        samples=verdicts[given.contrast].samples[universe][given.direction] if verdicts else None,
+        samples=verdict.samples[universe][given.direction] if verdict else None,
     )
-    return study.as_ranking() if settings.statistic == "ks" else study
+    return study.as_ranking() if settings.ranked else study

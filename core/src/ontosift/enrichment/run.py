@@ -2,11 +2,12 @@
 
 import platform
 import sys
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
 from importlib.metadata import version
-from itertools import chain
-from typing import IO
+from itertools import islice
+from typing import IO, NamedTuple
 
 import numpy as np
 
@@ -14,24 +15,43 @@ from ontosift import __version__
 from ontosift.base.progress import progress_bar
 from ontosift.base.workers import map_in_order
 from ontosift.enrichment.analysis import Workspace
-from ontosift.enrichment.chunks import Wanted, chunks_of, outputs_of
-from ontosift.enrichment.engine import read_groups
+from ontosift.enrichment.engine import Score, read_groups
 from ontosift.enrichment.request import Request
-from ontosift.enrichment.totals import Totals
+from ontosift.enrichment.totals import Totals, warnings_of
 from ontosift.files.opening import describe_file
 from ontosift.index.model import Index
-from ontosift.results.collecting import Collector
+from ontosift.results.columns import BRIEF_COLUMNS
 from ontosift.results.details import numberings_of
 from ontosift.results.mapping import MAPPING_HEADER, REGIONS_HEADER, format_mapping
 from ontosift.results.model import Results
 from ontosift.results.options import ResultStreams
-from ontosift.results.record import RECORD_FORMAT, MethodRecord, RecordWriter, RunRecord
-from ontosift.results.writing import format_header
+from ontosift.results.outcome import Outcome
+from ontosift.results.record import (
+    RECORD_FORMAT,
+    MethodRecord,
+    RecordWriter,
+    RunRecord,
+    StudyRecord,
+)
+from ontosift.results.writing import format_header, format_rows
 from ontosift.scoring.plugins import method_owner
 from ontosift.scoring.ranking import correction_for
-from ontosift.studies.gene_lists import Reading
+from ontosift.studies.gene_lists import GivenStudy, Reading
 
 EVERY_LIST = sys.maxsize
+_LARGEST_CHUNK = 16
+
+_Chunk = list[tuple[int, GivenStudy]]  # each list with its number in the run
+
+
+class _Output(NamedTuple):
+    """What comes back from a worker for one list, ready to write."""
+
+    rows: list[bytes]
+    mapping: bytes
+    kept: list[Results]
+    record: StudyRecord
+    warnings: list[str]
 
 
 def run_request(
@@ -41,23 +61,24 @@ def run_request(
     reading, groups = read_groups(request, workspace)
     record, totals = _new_record(request, workspace.index, reading), Totals(workspace.index)
     writer = RecordWriter(streams.record, record, keep_studies=kept_lists == EVERY_LIST)
-    wanted = Wanted(request.columns, bool(streams.table), bool(streams.mapping), kept_lists)
-    kept, threads = Collector(wanted.columns), request.run.threads
-    _write(streams.table, format_header(wanted.columns))
+    kept, columns, threads = [], request.columns, request.run.threads
+    output_of = partial(_output, columns, bool(streams.table), bool(streams.mapping), kept_lists)
+    _write(streams.table, format_header(columns))
     _write(streams.mapping, REGIONS_HEADER if request.inputs.regions else MAPPING_HEADER)
     with progress_bar("Scoring", "lists") as advance:
         for number, (lists, analysis, score) in enumerate(groups):
             record.backgrounds.append(analysis.describe())
             totals.warn(analysis.notes)
-            chunks = chunks_of(map(totals.admit, lists), totals.counts["studies"], threads)
-            work = partial(outputs_of, wanted, score, number)
-            for output in chain.from_iterable(map_in_order(work, chunks, threads)):
-                _write(streams.table, *output.rows)
-                _write(streams.mapping, output.mapping)
-                kept.add(output.kept)
-                writer.add_study(output.record)
-                totals.add(output.record, output.warnings)
-                advance(1)
+            numbered = enumerate(map(totals.admit, lists), totals.counts["studies"])
+            work = partial(_work, score, partial(output_of, number))
+            for outputs in map_in_order(work, _chunks(numbered, threads), threads):
+                for output in outputs:
+                    _write(streams.table, *output.rows)
+                    _write(streams.mapping, output.mapping)
+                    kept += output.kept
+                    writer.add_study(output.record)
+                    totals.add(output.record, output.warnings)
+                advance(len(outputs))
             own = analysis.background.own_ids(analysis.tested) if streams.mapping else None
             if own and not request.inputs.regions:
                 name = f"(background {number + 1})" if number else "(background)"
@@ -65,7 +86,43 @@ def run_request(
     record.warnings = totals.conclude(reading, record.backgrounds)
     record.totals, record.matched_by = dict(totals.counts), dict(totals.matched_by)
     writer.finish()
-    return kept.results(record)
+    return Results.joined(kept, columns, record)
+
+
+def _chunks(lists: Iterator[tuple[int, GivenStudy]], workers: int) -> Iterator[_Chunk]:
+    # Chunks start small, so that even a few slow lists are shared between workers.
+    done = 0
+    while chunk := list(islice(lists, min(_LARGEST_CHUNK, 1 + done // (8 * workers)))):
+        yield chunk
+        done += len(chunk)
+
+
+def _work(score: Score, output_of: Callable[..., _Output], chunk: _Chunk) -> list[_Output]:
+    numbers, lists = zip(*chunk, strict=True)
+    return list(map(output_of, numbers, score(lists)))
+
+
+def _output(
+    columns: Sequence[str],
+    with_rows: bool,
+    with_mapping: bool,
+    kept_lists: int,
+    background: int,
+    number: int,
+    outcome: Outcome,
+) -> _Output:
+    """`background` and `number` are the places in the run of the list's background, and its own."""
+    parts, mapping = list(outcome.results(columns)), b""
+    if with_mapping:
+        index, regions = outcome.background.index, outcome.gene_list.regions
+        mapping = format_mapping(outcome.name, outcome.genes, index, regions)
+    return _Output(
+        rows=list(map(format_rows, parts)) if with_rows else [],
+        mapping=mapping,
+        kept=parts if number < kept_lists else [],
+        record=outcome.describe(number, background, brief=columns == BRIEF_COLUMNS),
+        warnings=list(warnings_of(outcome)),
+    )
 
 
 def _new_record(request: Request, index: Index, reading: Reading) -> RunRecord:

@@ -2,12 +2,13 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ontosift.base.errors import DataError, named
 from ontosift.index.model import Index
 from ontosift.index.species import check_known
+from ontosift.results.outcome import Outcome
 from ontosift.results.record import BackgroundRecord, StudyRecord
 from ontosift.studies.background import describe_counts
 from ontosift.studies.gene_lists import GivenStudy, Reading
@@ -15,6 +16,8 @@ from ontosift.studies.gene_lists import GivenStudy, Reading
 log = logging.getLogger("ontosift")
 
 _WARNINGS_SHOWN = 10
+_FEW_GENES = 100  # with fewer, a table may lack findings only because of its cutoff
+_FAIR_AGREEMENT = 0.9  # of a table's surest genes with the samples that it was made from
 
 
 class Totals:
@@ -98,3 +101,30 @@ class Totals:
             log.info(f"The background leaves out {rnas:,} RNAs, since the genes include few.")
         log.info(f"Significant rows: {counts['significant']:,}.")
         return self._warnings
+
+
+def warnings_of(outcome: Outcome) -> Iterator[str]:
+    gene_list, ranked_terms = outcome.gene_list, [answer.rows for answer in outcome.answers]
+    remedy = ""
+    if gene_list.can_be_ranked:
+        remedy = f"; for hints without a cutoff, {named('statistic', 'ks')} ranks all genes"
+    size = outcome.genes.counts()["used"]
+    if not any(ranked_terms) or (remedy and not size):
+        lacking = (
+            "passes the cutoffs" if gene_list.measured and not gene_list.ids else "can be tested"
+        )
+        yield f"{outcome.name} has no gene that {lacking}{remedy}."
+    elif remedy and size < _FEW_GENES and not any(r.significant.any() for r in ranked_terms if r):
+        genes = "gene" if size == 1 else "genes"
+        yield f"{outcome.name} has only {size} significant {genes}, and no finding{remedy}."
+    yield from outcome.bias_warnings()
+    if (compared := outcome.comparison) and compared.agreement < _FAIR_AGREEMENT:
+        yield (
+            f"Only {compared.agreement:.0%} of the surest genes go the same way in "
+            f"{compared.words}; check that {named('compare')} names the table's contrast."
+        )
+    for name in outcome.values.unused:
+        yield f"Not allowed for: {name}, which is known for few genes besides the study's own."
+    for answer in outcome.answers:
+        for warning in answer.scores.warnings:
+            yield f"{outcome.name}, {answer.method}, {answer.study.universe.namespace}: {warning}"

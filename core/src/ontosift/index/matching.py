@@ -103,12 +103,6 @@ class GeneMatcher:
     def find(self, id_: str) -> _Found:
         return divmod(self._answers[id_], 1 << _HOW_BITS)
 
-    def symbols(self, match: Match) -> Sequence[str]:
-        """Each id's symbol, or the id if it has none. It is `match.ids` if none differs."""
-        names, pairs = self.index.genes, zip(match.ids, match.genes.tolist(), strict=True)
-        symbols = [names[gene] if gene >= 0 else id_ for id_, gene in pairs]
-        return match.ids if symbols == match.ids else symbols
-
     def is_synonym(self, id_: str) -> bool:
         """Is the id known, in any letter case, as nothing more than a synonym?"""
         return self._answers.folded.get(id_.strip().casefold())[1] == How.SYNONYM

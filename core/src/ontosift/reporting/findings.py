@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontosift.results.columns import ResultRow
-from ontosift.scoring.attaching import EXPLAINED_SHARE
+from ontosift.scoring.ranking import EXPLAINED_SHARE
 
 # Two terms rest on the same genes from this likeness on: of equal size, they share half.
 _SAME_GENES = 0.5

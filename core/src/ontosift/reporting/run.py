@@ -20,7 +20,7 @@ from ontosift.reporting.findings import Theme, find_themes, group_rows
 from ontosift.reporting.hierarchy import Hierarchy
 from ontosift.results.columns import ResultRow
 from ontosift.results.details import StudyGenes, unpack_details
-from ontosift.results.model import Results
+from ontosift.results.model import Results, as_gene
 from ontosift.results.record import AnswerRecord, StudyRecord
 
 # Up to these counts, studies are shown in full; are compared, and kept in memory; are listed.
@@ -165,7 +165,7 @@ class StudyAnswer:
     @cached_property
     def _known_genes(self) -> dict[str, Gene]:
         """The tested genes that can be named, by the user's ids."""
-        ids = [" ".join(each.split()) for each in (self.record and self.record.used_ids) or ()]
+        ids = [as_gene(each) for each in (self.record and self.record.used_ids) or ()]
         if (details := self.details) is None:
             return {name: Gene(name, name) for name in ids}
         symbols = [self.run.index.genes[n] if n >= 0 else "" for n in details.genes.tolist()]

@@ -72,7 +72,7 @@ class ColumnType(Enum):
     NUMBER = float, "float64"
 
     def __init__(self, python_type: type, dtype: str) -> None:
-        self.python_type, self.dtype = python_type, dtype
+        self.python_type, self.dtype, self.is_text = python_type, dtype, dtype == "str"
 
 
 _TYPE_OF_HINT = {

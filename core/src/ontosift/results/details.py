@@ -3,8 +3,8 @@
 import operator
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,7 @@ from ontosift.studies.gene_values import GeneValues
 _NUMBER, _VALUE = np.dtype("<i4"), np.dtype("<f4")
 
 
-@dataclass(frozen=True, eq=False)
-class StudyGenes:
+class StudyGenes(NamedTuple):
     """A study by the index's numbers. `background` has an entry for each gene.
 
     So has the ranking, which goes on with the genes that counted though the index lacks them.

@@ -7,13 +7,11 @@ import io
 import math
 import re
 from collections.abc import Collection, Iterator, Mapping
-from itertools import chain
 from typing import IO, TYPE_CHECKING, Any
 
 from ontosift.base import limits
 from ontosift.base.errors import DataError, named
 from ontosift.files.opening import StrPath, is_path, open_bytes
-from ontosift.results.collecting import Collector
 from ontosift.results.columns import (
     ALWAYS_FILLED,
     BRIEF_COLUMNS,
@@ -57,10 +55,8 @@ def load_results(
         return results
     found = find_record(results, record)
     if is_path(results):
-        parts = (_from_frame(chunk, str(results), found) for chunk in _typed_chunks(results))
-        collector = Collector(list((first := next(parts)).columns))
-        collector.add(chain([first], parts))
-        return collector.results(found)
+        parts = [_from_frame(chunk, str(results), found) for chunk in _typed_chunks(results)]
+        return Results.joined(parts, parts[0].columns, found)
     return _from_frame(results, "the DataFrame", found)
 
 
@@ -214,7 +210,7 @@ def _checked(chunk: pd.DataFrame, path: StrPath, has_quotes: bool) -> pd.DataFra
                 for text in chunk[name].cat.categories
             }
             chunk[name] = chunk[name].map(flags).astype("float64")
-        elif has_quotes and type_of(name).dtype == "str":
+        elif has_quotes and type_of(name).is_text:
             chunk[name] = chunk[name].map(_unquoted).astype("category")
     # In a brief table, a row without a term stands for a method that ranked nothing.
     filled = chunk.loc[chunk["term"] != ""] if "rank" not in chunk else chunk

@@ -71,7 +71,7 @@ class ComparisonRecord(_Entry, kw_only=True):
         words = f"{self.first_count} samples of {first} against {others} of {second}"
         if self.sample_column:
             words += f", {'summed' if self.counts else 'averaged'} by {self.sample_column}"
-        return words + f", in blocks by {self.block}" * bool(self.block)
+        return f"{words}, in blocks by {self.block}" if self.block else words
 
 
 class GeneDetails(_Entry, kw_only=True):

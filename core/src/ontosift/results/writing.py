@@ -1,15 +1,26 @@
-"""`Results` as the text of the results table."""
+"""`Results` as the text of the results table.
 
-from collections.abc import Iterable
+msgspec writes the numbers and flags: JSON spells them as a table may, in a third of Python's time.
+"""
+
+from collections.abc import Iterable, Mapping
+from itertools import groupby
 from typing import Any
 
+import msgspec
 import numpy as np
 
-from ontosift.results.columns import type_of
-from ontosift.results.model import Cells, ListColumn, Results
+from ontosift.base.arrays import Floats
+from ontosift.results.columns import ColumnType, type_of
+from ontosift.results.model import Cells, Results
 
-_NUMBER = "%.8g"
-_TRUTH_VALUES = np.array(["false", "true", ""], object)
+_DIGITS = 8
+_EXACT_POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])
+_EMPTY = msgspec.Raw(b"")
+_JSON = msgspec.json.Encoder()
+_AS_TABS = bytes.maketrans(b",[", b"\t\t")
+
+_Piece = str | list[str]  # of a line: the same in every row, or one for each
 
 
 def format_header(columns: Iterable[str]) -> bytes:
@@ -27,47 +38,70 @@ def as_cell(text: str) -> str:
 
 
 def format_rows(results: Results) -> bytes:
-    """One `%` fills in all rows, which is several times as quick as a loop over them."""
-    fields, columns = [], []
-    for name, column in results.columns.items():
-        if isinstance(column, str | float):
-            fields.append(_constant(name, column).replace("%", "%%"))
+    pieces: list[_Piece] = []
+    for is_text, run in groupby(results.columns.items(), lambda each: type_of(each[0]).is_text):
+        columns: dict[str, Any] = dict(run)
+        if is_text:
+            for each in columns.values():
+                pieces += ["\t", each.tolist() if isinstance(each, np.ndarray) else as_cell(each)]
         else:
-            field, cells = _field_and_cells(name, column)
-            fields.append(field)
-            columns.append(cells)
-    template = ("\t".join(fields) + "\n") * results.row_count
-    text = template % _row_by_row(columns)
+            pieces.append(_numbers(columns, results.row_count))
+    pieces = [*pieces[1:], "\n"]  # a table begins with a text, and that needs no tab
+    text = _lines(pieces, results.row_count)
     if '"' in text:
-        text = template % tuple(quoted(c) if type(c) is str else c for c in _row_by_row(columns))
+        pieces = [each if isinstance(each, str) else list(map(quoted, each)) for each in pieces]
+        text = _lines(pieces, results.row_count)
     return text.encode(errors="replace")
 
 
-def _constant(name: str, value: str | float) -> str:
-    if isinstance(value, str):
-        return as_cell(value)
+def _lines(pieces: list[_Piece], row_count: int) -> str:
+    """One join of all rows' pieces is quicker than one for each row."""
+    columns: list[_Piece] = []
+    for piece in pieces:
+        if columns and isinstance(piece, str) and isinstance(columns[-1], str):
+            columns[-1] += piece
+        else:
+            columns.append(piece)
+    whole = [""] * (len(columns) * row_count)
+    for place, each in enumerate(columns):
+        whole[place :: len(columns)] = [each] * row_count if isinstance(each, str) else each
+    return "".join(whole)
+
+
+def _numbers(columns: Mapping[str, Cells], row_count: int) -> _Piece:
+    """For each row, its cells of these columns, each after a tab."""
+    arrays = {name: each for name, each in columns.items() if isinstance(each, np.ndarray)}
+    fractions = [name for name in arrays if type_of(name) is ColumnType.NUMBER]
+    cells = dict(zip(fractions, _rounded(np.array([arrays[n] for n in fractions])), strict=True))
+    for name in columns.keys() - cells.keys():
+        if name not in arrays:
+            cells[name] = [_cell(columns[name], type_of(name))] * (row_count if arrays else 1)
+        elif arrays[name].dtype.kind == "f":  # counts or flags, of which some may be missing
+            values, places = np.unique(arrays[name], return_inverse=True)
+            distinct = [_cell(value, type_of(name)) for value in values.tolist()]
+            cells[name] = [distinct[place] for place in places.tolist()]
+        else:
+            cells[name] = arrays[name].tolist()
+    rows = zip(*(cells[name] for name in columns), strict=True)
+    lines = _JSON.encode_lines(rows).translate(_AS_TABS, b"]").decode().split("\n")[:-1]
+    return lines if arrays else lines[0]
+
+
+def _rounded(columns: Floats) -> list[list[Any]]:
+    """To their significant digits: all at once where that is exact, and the rest one by one."""
+    with np.errstate(all="ignore"):
+        decimals = _DIGITS - 1 - np.floor(np.log10(abs(columns) + (columns == 0)))
+        exact = (decimals >= 0) & (decimals < len(_EXACT_POWERS_OF_TEN))
+        scale = _EXACT_POWERS_OF_TEN.take(decimals.astype(np.intp), mode="clip")
+    cells: list[list[Any]] = (np.rint(columns * scale) / scale + 0.0).tolist()  # -0 becomes 0
+    for column, row in np.argwhere(~exact).tolist():
+        cells[column][row] = _cell(columns.item(column, row), ColumnType.NUMBER)
+    return cells
+
+
+def _cell(value: Any, kind: ColumnType) -> object:
     if value != value:
-        return ""
-    return str(bool(value)).lower() if type_of(name).python_type is bool else _NUMBER % value
-
-
-def _field_and_cells(name: str, column: Cells) -> tuple[str, list[Any]]:
-    """A column's placeholder in a row, and what fills it."""
-    if isinstance(column, ListColumn):
-        return "%s", column.joined
-    assert isinstance(column, np.ndarray)
-    if type_of(name).python_type is bool:
-        return "%s", _TRUTH_VALUES.take(np.fmin(column, 2).astype(int)).tolist()  # NaN is empty
-    if column.dtype.kind != "f":
-        return "%s", column.tolist()
-    numbers = (column + 0.0).tolist()  # which turns -0 into 0
-    if np.isnan(column).any():
-        return "%s", [_NUMBER % number if number == number else "" for number in numbers]
-    return _NUMBER, numbers
-
-
-def _row_by_row(columns: list[list[Any]]) -> tuple[Any, ...]:
-    cells: list[Any] = [None] * sum(map(len, columns))
-    for place, column in enumerate(columns):
-        cells[place :: len(columns)] = column
-    return tuple(cells)
+        return _EMPTY
+    if kind is ColumnType.NUMBER:  # JSON has no infinity
+        return msgspec.Raw(b"%.*g" % (_DIGITS, value))
+    return kind.python_type(value)

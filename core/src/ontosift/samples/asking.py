@@ -14,9 +14,9 @@ from ontosift.results.record import ComparisonRecord
 from ontosift.samples.design import Contrast, Sheet, read_contrast
 from ontosift.samples.reading import describe, match_genes, read_matrix
 from ontosift.samples.term_scores import TermScorer
-from ontosift.scoring.corrections import adjusted
-from ontosift.scoring.samples import Samples, correction_of_samples
+from ontosift.scoring.corrections import corrected
 from ontosift.scoring.settings import Settings
+from ontosift.scoring.study import Samples
 from ontosift.scoring.universe import Universe
 from ontosift.studies.background import Background
 from ontosift.studies.gene_lists import SIGNS, GivenStudy, ListGroup, Reading
@@ -124,7 +124,7 @@ class Verdict:
             log_p[tested] = two_sided_log_p(t, df)
         columns = self._scorer.column_of.take(universe.index_genes)
         matrix = read_only(self._logs.T.take(columns, axis=0)) if with_matrix else None
-        p_adjusted = adjusted(log_p, correction_of_samples(self._settings))
+        p_adjusted = corrected(log_p, self._settings.correction_of_samples).p_adjusted
         changes = np.where(p_adjusted <= self._settings.alpha, difference, 0)
         shared = self._design, scores.T, difference, np.exp(log_p), p_adjusted
         names = tuple(self.record.names)

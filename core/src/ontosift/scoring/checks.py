@@ -36,7 +36,7 @@ def checked_scores(method: Method, scores: object, universe: Universe) -> Scores
     if not isinstance(scores, Scores):
         raise check.broken("Scores")
     field = FIELD_OF_KIND[method.kind]
-    arrays: dict[str, Any] = {field: check.bounded(field, getattr(scores, field))}
+    arrays: dict[str, Any] = {"log_p": None, field: check.bounded(field, getattr(scores, field))}
     if method.kind is Kind.FINDINGS and scores.log_p is not None:
         arrays["log_p"] = check.bounded("log_p", scores.log_p)
     if scores.effect is not None:

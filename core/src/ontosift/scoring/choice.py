@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from ontosift.base.errors import UsageError, named
+from ontosift.scoring.checks import FIELD_OF_KIND
 from ontosift.scoring.hookspec import Method
 from ontosift.scoring.plugins import get_method, make_method
-from ontosift.scoring.ranking import gives_p_values
 from ontosift.scoring.settings import DEFAULT_METHOD, Settings
 
 MethodChoice = str | Method | Sequence[str | Method] | None
@@ -46,11 +46,11 @@ def _split_specs(text: str) -> list[str]:
 
 def _check_request(label: str, method: Method, settings: Settings) -> None:
     """Refuse, before any work, what the method cannot do."""
-    ranked = settings.statistic == "ks"
-    if ranked and method.takes == "list":
+    if settings.ranked and method.takes == "list":
         raise UsageError(f"{label} cannot use {named('statistic', 'ks')}; it takes a gene list")
-    fisher = gives_p_values(method) and not ranked and method.takes != "ranking"
-    if settings.correction == "permutation" and (not fisher or method.needs_covariates):
+    fisher = FIELD_OF_KIND[method.kind] == "log_p" and not settings.ranked
+    plain = method.takes != "ranking" and not method.needs_covariates
+    if settings.correction == "permutation" and not (fisher and plain):
         raise UsageError(
             f"{named('correction', 'permutation')} needs Fisher p-values, unlike {label}'s"
         )

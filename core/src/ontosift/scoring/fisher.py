@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from ontosift.base.arrays import Floats, Ints, read_only
+from ontosift.base.rows import first_of_each
 
 NEGLIGIBLE = 1e-14  # of a tail: where its sum stops
+_STRETCH = 22  # steps, which are enough for most tails
 
 
 def log_factorials(largest: int) -> Floats:
@@ -16,18 +18,17 @@ def log_factorials(largest: int) -> Floats:
 
 def fisher_each(hits: Ints, sizes: Ints, study: int, total: int, log_factorial: Floats) -> Floats:
     """For each term, log P(X >= hits), where X counts the study's genes in a term of its size."""
-    impossible = hits > np.minimum(sizes, study)
-    certain = hits <= np.maximum(sizes + (study - total), 0)
-    unsure = (~impossible & ~certain).nonzero()[0]
+    impossible = (hits > sizes) | (hits > study)
+    unsure = ((hits > 0) & (hits > sizes + (study - total)) & ~impossible).nonzero()[0]
     # Terms of equal size and hits share one computation.
-    keys = sizes.take(unsure) * np.int64(study + 1) + hits.take(unsure)
-    pairs, pair_of = np.unique(keys, return_inverse=True)
-    size, count = np.divmod(pairs, study + 1)
+    firsts, pair_of = first_of_each(sizes.take(unsure) * np.int64(study + 1) + hits.take(unsure))
+    count, size = (each.take(unsure.take(firsts)).astype(np.int64) for each in (hits, sizes))
     upper, log_first, cells = tail_start(count, size, study, total, log_factorial)
     tail = _tail_sums(*cells)
     from_above = np.minimum(log_first + np.log(tail), 0)
     from_below = np.log1p(-np.exp(log_first) * tail * ~upper)
-    log_p = np.where(impossible, -np.inf, 0.0)
+    log_p = np.zeros(len(hits))
+    log_p[impossible] = -np.inf
     log_p[unsure] = np.where(upper, from_above, from_below).take(pair_of)
     return log_p
 
@@ -56,21 +57,22 @@ def tail_start(hits: Any, size: Any, study: int, total: int, f: Floats) -> tuple
 
 
 def _tail_sums(a: Floats, b: Floats, c: Floats, d: Floats) -> Floats:
-    """Each tail over its first table, summed in ever longer stretches until it has converged."""
+    """Each tail over its first table, summed a stretch at a time until it has converged."""
     # After j steps the ratio is (a - j)(b - j) / (c + j)(d + j): two polynomials in j.
     ones = np.ones(len(a))
-    polynomials = np.array([[a * b, -(a + b), ones], [c * d, c + d, ones]])
+    polynomials = np.array([a * b, -(a + b), ones, c * d, c + d, ones])
     tails, last, going = ones.copy(), ones, np.arange(len(a))
-    steps = np.arange(16.0)
+    steps = np.arange(float(_STRETCH))
     while len(going):
-        above, below = np.array([steps**0, steps, steps**2]).T @ polynomials.take(going, axis=2)
-        sums = products = np.divide(above, below, out=above)
-        while len(sums) > 1:  # joining neighbours is several times quicker than cumprod
-            sums = sums[::2] + products[::2] * sums[1::2]
-            products = products[::2] * products[1::2]
-        tails[going] += last * sums[0]
-        last = last * products[0]
-        unfinished = last > NEGLIGIBLE
-        going, last = going[unfinished], last[unfinished]
-        steps = steps[-1] + np.arange(1.0, 2 * len(steps) + 1)
+        powers = np.array([np.ones(_STRETCH), steps, steps * steps]).T
+        tables = powers @ polynomials[:3]
+        tables /= powers @ polynomials[3:]
+        for table in tables:  # several times quicker than cumprod
+            table *= last
+            last = table
+        tails[going] += tables.sum(axis=0)
+        unfinished = (last > NEGLIGIBLE).nonzero()[0]
+        going, last = going.take(unfinished), last.take(unfinished)
+        polynomials = polynomials.take(unfinished, axis=1)
+        steps += _STRETCH
     return tails

@@ -11,13 +11,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import TYPE_CHECKING, ClassVar, Literal, Protocol
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, Protocol
 
 import pluggy
 
 from ontosift.base.errors import PluginError
 from ontosift.base.options import Option, declared_options
-from ontosift.scoring.settings import Correction, Statistic
+from ontosift.scoring.settings import Correction
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -70,16 +70,14 @@ class Citation:
     doi: str = ""
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(NamedTuple):
     """A column of numbers that a method adds to the results table."""
 
     name: str
     help: str
 
 
-@dataclass(frozen=True)
-class Signal:
+class Signal(NamedTuple):
     """One of `terms` is at work, with this probability. The first term is the lead."""
 
     terms: tuple[int, ...]
@@ -172,11 +170,6 @@ class Method(ABC):
     @abstractmethod
     def prepare(self, universe: Universe) -> Scorer:
         """Do the work that does not depend on the study. It runs once for each universe."""
-
-    @classmethod
-    def can_use(cls, statistic: Statistic) -> bool:
-        """Fisher's test needs a list, and the Kolmogorov-Smirnov test a ranking."""
-        return cls.takes in ("either", "ranking" if statistic == "ks" else "list")
 
     @classmethod
     def options(cls) -> tuple[Option, ...]:

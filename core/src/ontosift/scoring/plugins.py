@@ -1,12 +1,10 @@
 """Finding plugins by their entry points, and importing only those that are asked for."""
 
-import difflib
 import functools
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from importlib.metadata import EntryPoint, entry_points
-from typing import Any, TypeVar, get_args
+from typing import Any, NamedTuple, TypeVar, get_args
 
 import pluggy
 
@@ -28,8 +26,7 @@ _manager = pluggy.PluginManager("ontosift")
 _manager.add_hookspecs(hookspec)
 
 
-@dataclass(frozen=True)
-class Plugin:
+class Plugin(NamedTuple):
     """An installed plugin: its method, or the problem that keeps it from loading."""
 
     name: str
@@ -65,7 +62,9 @@ def list_methods() -> list[Plugin]:
 def get_method(name: str) -> type[Method]:
     """A method's class, by name. Call it with its options to get a method that `enrich` takes."""
     if name not in _installed():
-        close = difflib.get_close_matches(name.lower(), _installed(), n=1)
+        from difflib import get_close_matches
+
+        close = get_close_matches(name.lower(), _installed(), n=1)
         hint = f" (did you mean {close[0]}?)" if close else ""
         raise UsageError(f"unknown method {name!r}{hint}; choose from {', '.join(_installed())}")
     plugin = load_plugin(name)

@@ -1,9 +1,8 @@
 """Running one method on one universe. Nothing else calls a method's code."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,17 +17,14 @@ from ontosift.scoring.study import ROW_COUNT, Study
 from ontosift.scoring.universe import Universe
 
 
-@dataclass(frozen=True, eq=False)
-class Answer:
+class Answer(NamedTuple):
     """One method's answer for one study in one namespace. An empty study has no rows."""
 
     method: str
     study: Study
+    scores: Scores = Scores()
     rows: RankedTerms | None = None
-    diagnostics: Mapping[str, Any] = field(default_factory=dict)
-    warnings: Sequence[str] = ()
     covariates: Sequence[str] = ()  # those that the method allowed for
-    own_test: bool = False  # its p-values are not the classic test's
 
 
 class MethodRunner:
@@ -68,15 +64,8 @@ class MethodRunner:
         permuted = self._settings.correction == "permutation"
         null_best = self._best_of_random_lists(study.size) if permuted else None
         rows = rank_terms(self._method, scores, study, self._settings, null_best)
-        return Answer(
-            self._label,
-            study,
-            rows,
-            scores.diagnostics,
-            scores.warnings,
-            covariates=list(study.covariates) if self._method.reads_covariates else [],
-            own_test=scores.log_p is not None,
-        )
+        covariates = list(study.covariates) if self._method.reads_covariates else []
+        return Answer(self._label, study, scores, rows, covariates)
 
     def _score(self, studies: Sequence[Study], rngs: Sequence[np.random.Generator]) -> list[Scores]:
         with blaming(self._label):

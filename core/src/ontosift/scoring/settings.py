@@ -95,6 +95,16 @@ class Settings(OptionGroup):
         if self.max_size is not None and self.max_size < self.min_size:
             raise UsageError(f"{named('max_size')} must not be under {named('min_size')}")
 
+    @property
+    def ranked(self) -> bool:
+        """Are studies tested as rankings? The option says so by naming the classic test."""
+        return self.statistic == "ks"
+
+    @property
+    def correction_of_samples(self) -> Correction:
+        """The run's, unless it is one that only lists of genes allow."""
+        return "bh" if self.correction in (None, "permutation") else self.correction
+
     def files(self) -> dict[str, str | os.PathLike[str]]:
         is_file = self.subset is not None and os.path.isfile(self.subset)  # noqa: PTH113
         return {"subset": str(self.subset)} if is_file else {}

@@ -4,25 +4,44 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ontosift.base.arrays import Floats, Ints, Mask, read_only
 from ontosift.base.rows import Rows
-from ontosift.scoring.corrections import adjusted
+from ontosift.scoring.corrections import Corrected, corrected
 from ontosift.scoring.fisher import fisher_each
 from ontosift.scoring.ks import ks_each
-from ontosift.scoring.samples import Samples
 from ontosift.scoring.settings import Correction, Settings
 from ontosift.scoring.universe import Universe
 
 if TYPE_CHECKING:
-    from ontosift.scoring.kernels.stats import TermTest
+    from ontosift.scoring.kernels import TermTest
 
 ROW_COUNT = "number of rows"  # a covariate wherever some gene has several rows
 _NO_TIES = read_only(np.empty(0, np.int32))
+
+
+class Samples(NamedTuple):
+    """The samples of a study's contrast, the first group's first, as read-only arrays."""
+
+    names: tuple[str, ...]
+    matrix: Floats | None
+    """Genes by samples, as normalised logarithms, if a method of the run has `needs_matrix`.
+    A gene that the matrix lacks, or that does not vary, has NaN."""
+    design: Floats
+    """A row for each sample. The first column is 1 in the first group; the others mark blocks."""
+    scores: Floats
+    """Terms by samples."""
+    difference: Floats
+    """For each term, the first group's score less the second's."""
+    p_value: Floats
+    """Of a two-sided moderated t-test."""
+    p_adjusted: Floats
+    differs: Mask
+    """The terms that pass it in the study's direction, and so may be findings."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,8 +98,19 @@ class Study:
 
         With `samples`, only those that also differ between them.
         """
-        called: Mask = (adjusted(log_p, self.correction) <= self.alpha) & (log_p != 0)
+        p_adjusted = self.corrected(log_p, self.correction).p_adjusted
+        called: Mask = (p_adjusted <= self.alpha) & (log_p != 0)
         return called & self.samples.differs if self.samples else called
+
+    def corrected(self, log_p: Floats, correction: Correction) -> Corrected:
+        """A method and the engine both correct the classic p-values, so those are kept."""
+        if log_p is vars(self).get("log_p") and correction == self.correction:
+            return self._classic_corrected
+        return corrected(log_p, correction)
+
+    @cached_property
+    def _classic_corrected(self) -> Corrected:
+        return corrected(self.log_p, self.correction)
 
     @cached_property
     def genes(self) -> Ints:
@@ -135,8 +165,7 @@ class Study:
 
     @cached_property
     def _test(self) -> "TermTest":
-        from ontosift.scoring.kernels.bits import bits_of_large_terms, no_bits, set_bits
-        from ontosift.scoring.kernels.stats import TermTest
+        from ontosift.scoring.kernels import TermTest, bits_of_large_terms, no_bits, set_bits
 
         universe, ranked = self.universe, self.scores is not None
         if ranked:

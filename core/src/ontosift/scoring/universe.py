@@ -69,7 +69,7 @@ class Universe:
 
     @cached_property
     def large_terms(self) -> Words:
-        from ontosift.scoring.kernels.bits import bits_of_large_terms
+        from ontosift.scoring.kernels import bits_of_large_terms
 
         return bits_of_large_terms(self.term_genes, self.gene_count)
 

@@ -23,7 +23,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 # Filled when an image is built; a read-only install starts its own cache from a copy of it.
 _INSTALLED_CACHE = Path(sys.prefix, "var", "cache", "ontosift")
 _CORE = Path(__file__).parents[2]
-_CORE_SOURCES = frozenset(_CORE / each for each in ("base/kernels", "scoring", "scoring/kernels"))
+_CORE_SOURCES = frozenset(_CORE / each for each in ("base/kernels", "scoring"))
 _USER = os.getuid() if hasattr(os, "getuid") else 0
 
 _sources_of: dict[object, frozenset[Path]] = {}

@@ -16,7 +16,7 @@ from ontosift.reporting.formats.findings_table import FINDING_COLUMNS, finding_l
 from ontosift.reporting.run import ReportedRun
 from ontosift.reporting.sections.methods import describe_methods
 from ontosift.results.columns import GENE_SEPARATOR
-from ontosift.results.model import ListColumn, Results
+from ontosift.results.model import Results
 
 _MOST_ROWS, _LONGEST_CELL = 1_048_575, 32_767  # Excel's limits
 _WIDTHS = dict(study=18, term=13, name=50, finding=50, id=18, genes=30, symbols=80, top_symbols=80)
@@ -82,9 +82,7 @@ def _add_methods(book: Any, run: ReportedRun) -> None:
 def _result_lines(results: Results, numbers: Sequence[int]) -> Iterator[Sequence[object]]:
     for start in range(0, len(numbers), _ROWS_AT_ONCE):
         part = results.take(numbers[start : start + _ROWS_AT_ONCE])
-        columns = part.columns.items()
-        cells = (c.joined if isinstance(c, ListColumn) else part.values(n) for n, c in columns)
-        yield from zip(*cells, strict=True)
+        yield from zip(*map(part.cells, part.columns), strict=True)
 
 
 def _pieces(genes: str) -> list[str]:

@@ -14,7 +14,6 @@ from ontosift.reporting.sections.samples import sample_sentences
 from ontosift.reporting.wording import counted, listed, namespace_title
 from ontosift.results.record import JobRecord, RunRecord
 from ontosift.scoring.hookspec import Citation, Kind
-from ontosift.scoring.samples import correction_of_samples
 from ontosift.studies.gene_lists import TableReading
 
 _GENE_ONTOLOGY = (
@@ -86,7 +85,7 @@ def _sentences(run: ReportedRun, cite: Callable[..., str]) -> Iterator[str]:
         return
     yield from describe_genes(record)
     ranked = {each.method for each in run.recorded if each.ranked}
-    if record.options.statistic == "ks":
+    if record.options.ranked:
         ranked = set(record.methods)
     if ranked != record.methods.keys():
         tables = (each for job in record.jobs if job.table for each in job.tables or [job.table])
@@ -100,7 +99,7 @@ def _sentences(run: ReportedRun, cite: Callable[..., str]) -> Iterator[str]:
     for label, method in record.methods.items():
         yield from _method(run, record, label, label in ranked, cite(method.citation))
         yield from _covariates(record, label)
-    yield from sample_sentences(record, _CORRECTIONS[correction_of_samples(record.options)], cite)
+    yield from sample_sentences(record, _CORRECTIONS[record.options.correction_of_samples], cite)
     if ranked and not all(study.comparison for study in record.studies):
         yield _SHUFFLED_GENES
     yield f"The random seed was {record.options.seed}."

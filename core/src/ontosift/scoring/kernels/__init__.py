@@ -1,1 +1,0 @@
-"""The tests in a form that the kernels of methods can call."""
