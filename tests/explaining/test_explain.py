@@ -107,10 +107,7 @@ def test_counts_paths_and_evidence(explain):
 def test_names_the_term_that_explains_its_genes(explain, method):
     text = explain("Division", "--method", method)
     assert "It is not in the answer" in text
-    assert (
-        "GO:0000003 (spindle assembly), a more specific term and a finding, "
-        "explains 20 of its 20 study genes"
-    ) in text
+    assert "GO:0000003 (spindle assembly), a more specific term, holds 20 of its 20 genes" in text
 
 
 @pytest.mark.parametrize(
@@ -148,7 +145,7 @@ def test_a_term_that_fails_the_test_is_told_so(explain):
     text = explain("spindle assembly", "--alpha", "1e-60")
     assert re.search(r"fails Fisher's test: its adjusted p-value is \S+, above --alpha 1e-60", text)
     assert "it holds no study gene" in explain("transport")
-    assert "It is explained by finding 1, GO:0000003" in explain("division")
+    assert "it is related to the finding GO:0000003" in explain("division")
 
 
 def test_a_table_whose_few_chosen_genes_are_unknown_is_explained(human, example):

@@ -13,9 +13,10 @@ from matplotlib.text import Text
 
 import ontosift
 from ontosift import report
-from ontosift.reporting.drawing.layout import lay_out
 from ontosift.reporting.hierarchy import Hierarchy
-from ontosift.reporting.wording import sparkline, wrapped
+from ontosift.reporting.layout import lay_out
+from ontosift.reporting.sections.graph import subgraph
+from ontosift.reporting.wording import wrapped
 
 NAMES = ["<script>alert(1)</script>", "=1+1", "$a^{b$ & $c$", "../x", '<r>a\'b; "c"</r>', "细胞"]
 
@@ -167,14 +168,9 @@ def test_a_page_s_ids_differ_and_many_lists_share_their_figures(
 
 @given(st.lists(st.from_regex(r"[a-z]{1,30}", fullmatch=True), min_size=1, max_size=4))
 def test_labels_break_only_between_words(words):
-    lines = wrapped(" ".join(words), 15, 130)
+    lines = wrapped(" ".join(words), 15, 130).split("\n")
     assert " ".join(lines).split() == words
     assert all(len(line) <= 15 or " " not in line for line in lines)
-
-
-def test_a_sparkline_is_tall_where_genes_gather():
-    assert sparkline(np.array([0.01, 0.02, 0.03])) == "█" + "▁" * 24
-    assert set(sparkline((np.arange(100) + 0.5) / 100)) == {"▃"}
 
 
 def test_a_term_has_the_genes_that_its_universe_gives_it(human):
@@ -256,11 +252,11 @@ def test_thinned_graph_keeps_exactly_the_ancestry(human, data):
     annotated = st.integers(0, len(human.annotation_term) - 1).map(human.annotation_term.item)
     terms = data.draw(st.lists(annotated, min_size=1, max_size=8, unique=True))
     most = data.draw(st.integers(8, 60))
-    kept, edges = hierarchy.subgraph(terms, (), most)
+    kept, edges = subgraph(hierarchy, terms, (), most)
     assert set(terms) <= set(kept) and len(kept) <= most
 
     def reached(term):
-        parents = [edge.parent for edge in edges if edge.child == term]
+        parents = [parent for parent, child in edges if child == term]
         return set(parents).union(*map(reached, parents))
 
     for term in kept:

@@ -6,7 +6,7 @@ import pytest
 
 import ontosift
 from ontosift.reporting.findings import by_shared_genes, unexplained_rows
-from ontosift.reporting.formats.terminal import summarise
+from ontosift.reporting.formats.summaries import summarise
 from ontosift.results.reading import load_results
 
 
@@ -22,7 +22,7 @@ def ranking(human, example):
 
 
 def paragraph_of(page):
-    return page.text.partition("Methods, for your paper")[2]
+    return page.text.rpartition("Methods, for your paper")[2]
 
 
 def test_only_a_test_for_depletion_calls_a_term_depleted(table_results, page_of):

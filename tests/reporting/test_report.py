@@ -29,16 +29,14 @@ def without_record(results):
     return rows
 
 
-def test_page_says_what_was_found(leukemia_results, page_of, example):
+def test_page_says_what_was_found(leukemia_results, page_of):
     text = page_of(leukemia_results).text
     found = leukemia_results.query("significant and method == 'elim'")
     explained = {gene for genes in found.genes for gene in genes.split(", ")}
     assert re.search(rf"{len(found)} findings explain {len(explained)} of the 978", text)
-    left = sorted(set(example.study.read_text().split()) - explained)
-    assert f"{len(left)} genes that no finding explains{' '.join(left)}" in text
-    assert "The methods side by side" in text
+    assert "Methods compared" in text
     for fact in ("release 2019-01-27", "cutoff = 0.01", "10.1093/nar/gkn434", "7,949 genes"):
-        assert fact in text.partition("Methods, for your paper")[2]
+        assert fact in text.rpartition("Methods, for your paper")[2]
 
 
 def test_findings_on_the_same_genes_share_a_theme_in_one_namespace(human, example, tmp_path):
@@ -70,7 +68,7 @@ def test_signals_show_their_alternatives(leukemia_results, page_of):
     other, lead, tentative = signals.name
     text = page_of(signals).text
     assert re.search(rf"1 finding explains .*?{lead} or {other} .*? \d+ of \d+ \S+ 90%", text)
-    assert re.search(rf"1 term too uncertain for a finding: {tentative}.*? 60%", text)
+    assert tentative not in text
     assert "made without the run record" in text
 
 
@@ -89,7 +87,7 @@ def test_a_filtered_table_is_not_taken_for_no_finding(cluster_results, leukemia_
 @pytest.mark.parametrize(
     ("genes", "cause", "remedy"),
     [
-        ("TP53 ALB MYH7 KRT5 nobody", "4 genes are few", "--scores"),
+        ("TP53 ALB MYH7 KRT5 nobody", "With 4 genes to test", "--scores"),
         ("TP53 ALB no such gene at all", "Only 2 of its 7 ids", "--id-map"),
     ],
 )
@@ -195,7 +193,7 @@ def test_flat_sets_have_no_graph(page_of):
     results = ontosift.enrich(index, genes, background="all")
     assert not any(name.startswith("graph") for name in report(results, index).figures)
     text = page_of(results, index).text
-    assert "1 finding explains" in text and "term 7" in text and "in the ontology" not in text
+    assert "1 finding explains" in text and "term 7" in text and "In the ontology" not in text
 
 
 def test_bad_inputs_are_one_line_and_write_nothing(cli, leukemia, example, tmp_path):

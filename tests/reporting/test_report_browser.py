@@ -101,7 +101,7 @@ def test_genes_go_by_symbol_with_the_user_s_id_at_hand(visit, table_results, exp
     page, gene = visit(table_results), expression.loc["ISG15"]
     page.click(".ledger summary")
     chip = page.locator(".genes > span", has_text="ISG15").first
-    assert chip.inner_text() == f"ISG15 {gene.log2FoldChange:+.1f}"
+    assert chip.inner_text() == f"ISG15\xa0{gene.log2FoldChange:+.1f}"
     page.check("#own-ids")
     assert gene.gene in chip.evaluate("(chip) => getComputedStyle(chip, '::after').content")
     assert (

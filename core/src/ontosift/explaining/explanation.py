@@ -1,27 +1,30 @@
 """The explain stage: a term's counts, its genes' paths and each method's verdict, as text."""
 
+import difflib
 import math
 import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ontosift.base.arrays import Mask
-from ontosift.base.errors import UsageError, named
+from ontosift.base.errors import DataError, UsageError, named
 from ontosift.base.option_groups import takes
 from ontosift.enrichment.analysis import Workspace
 from ontosift.enrichment.engine import read_groups
 from ontosift.enrichment.request import Request
 from ontosift.enrichment.totals import Totals
-from ontosift.explaining.term import TermAnnotations, find_term
-from ontosift.explaining.verdict import judge
+from ontosift.explaining.verdict import holders, judge
 from ontosift.files.opening import StrPath
 from ontosift.index.loading import index_from
 from ontosift.index.model import Index
+from ontosift.index.ontology import Ontology
 from ontosift.index.options import Sources
 from ontosift.reporting import wording
+from ontosift.reporting.hierarchy import Hierarchy
 from ontosift.results.outcome import Outcome
 from ontosift.scoring.settings import MethodOptions, Settings
 from ontosift.scoring.universe import chosen_namespaces
@@ -41,7 +44,7 @@ def explain(
     request = Request.pick(options | {"index": index, "top": "all"})
     loaded = index_from(request.sources)
     ontology = loaded.ontology
-    number, note = find_term(ontology, term)
+    number, note = _find_term(ontology, term)
     asked = chosen_namespaces(loaded, request.settings.namespaces)
     # Collections may share an id.
     alike = (ontology.terms_in(name).get(ontology.ids[number]) for name in asked)
@@ -62,18 +65,41 @@ def explain(
     return "\n".join(lines)
 
 
+def _find_term(ontology: Ontology, text: str) -> tuple[int, str]:
+    """The term with this id or name, and a sentence if the id now stands for another."""
+    wanted = " ".join(text.split())
+    for id_ in (wanted, wanted.upper(), wanted.upper().replace("_", ":")):
+        if (term := ontology.number_of.get(id_)) is not None:
+            current = ontology.ids[term]
+            note = f"{id_} is obsolete or a secondary id; it now stands for {current}."
+            return term, "" if current == id_ else note
+    names = [name.casefold() for name in ontology.names]
+    named = [term for term, name in enumerate(names) if wanted and name == wanted.casefold()]
+    named = [term for term in named if not ontology.obsolete[term]] or named
+    if len(named) == 1:
+        return _find_term(ontology, ontology.ids[named[0]])
+    if named:
+        ids = ", ".join(ontology.ids[term] for term in named[:10])
+        raise DataError(f"several terms are named {wanted!r}; give one of their ids: {ids}")
+    words = wanted.casefold().split()
+    near = [name for name in names if words and any(word[:5] in name for word in words)]
+    close = difflib.get_close_matches(wanted.casefold(), near, 1, cutoff=0.8)
+    hint = f"did you mean {ontology.names[names.index(close[0])]!r}?" if close else ""
+    raise DataError(f"the index has no term {wanted!r}; {hint or 'give an id or a whole name'}")
+
+
 def _in_each_list(request: Request, term: int, study: str | None) -> Iterator[str]:
     workspace, names = Workspace(request), []
     totals = Totals(workspace.index)
     reading, groups = read_groups(request, workspace)
     for lists, analysis, score in groups:
-        annotations = TermAnnotations(analysis.background.index, term)
+        hierarchy, background = Hierarchy(analysis.background.index), analysis.background.mask
         for gene_list in map(totals.admit, lists):
             names.append(gene_list.name)
             if study in (None, gene_list.name):
                 [outcome] = score([gene_list])
                 totals.counts.update(outcome.genes.counts(), studies=1)
-                yield from _in_list(request, annotations, outcome, analysis.background.mask)
+                yield from _in_list(request, hierarchy, term, outcome, background)
     totals.check_known(reading)
     if study is not None and study not in names:
         raise UsageError(f"no list is named {study!r}; the first are {', '.join(names[:5])}")
@@ -91,29 +117,51 @@ def _paragraph(text: str, indent: int = 2) -> list[str]:
 
 
 def _in_list(
-    request: Request, term: TermAnnotations, outcome: Outcome, background: Mask
+    request: Request, hierarchy: Hierarchy, term: int, outcome: Outcome, background: Mask
 ) -> Iterator[str]:
-    study = outcome.answers[0].study
+    study, index, annotations = (
+        outcome.answers[0].study,
+        hierarchy.index,
+        hierarchy.annotations(term),
+    )
+    members = np.unique(index.annotation_gene[annotations])
+    direct = np.unique(index.annotation_gene[index.annotation_term == term])
     in_study = (outcome.genes.position >= 0) & background
     yield from ["", f"In {outcome.name}", f"{'':14}{'Genes':>8}  Direct  Inherited"]
     counted = {"Study": in_study, "Background": background, "Whole index": background | True}
     for title, genes in counted.items():
-        direct, inherited = term.count(genes)
+        count, own = genes[members].sum(), genes[direct].sum()
         if title != "Study" or study.scores is None or outcome.list_was_given:
-            yield f"  {title:12}{direct + inherited:8,}{direct:8,}{inherited:11,}"
+            yield f"  {title:12}{count:8,}{own:8,}{count - own:11,}"
     yield ""
-    if places := np.flatnonzero(study.universe.index_terms == term.term).tolist():
+    ids = {
+        gene: " ".join(outcome.genes.match.ids[outcome.genes.position[gene]].split())
+        for gene in members[in_study[members]].tolist()
+    }
+    if places := np.flatnonzero(study.universe.index_terms == term).tolist():
         for sentences in _on_its_own(outcome, places[0]):
             yield from _paragraph(sentences)
         studies = {answer.method: answer.study for answer in outcome.answers}
-        rows = [row for part in outcome.results() for row in part.rows()]
+        every_row = [row for part in outcome.results() for row in part.rows()]
         for label, method in request.methods.items():
-            own = [row for row in rows if row.method == label]
-            verdict = judge(places[0], studies[label], own, method.kind, term.kinship)
+            rows = [row for row in every_row if row.method == label]
+            verdict = [judge(places[0], studies[label], rows, method.kind)]
+            row = next((row for row in rows if row.term == index.ontology.ids[term]), None)
+            if not (row and row.significant):
+                findings = [each for each in rows if each.significant]
+                own_genes = set(row.genes if row else ids.values())
+                verdict += holders(own_genes, findings, partial(_kinship, hierarchy, term))
             yield from ["", f"Method {label}", *_paragraph(" ".join(verdict))]
     else:
-        yield from _paragraph(_why_untested(sum(term.count(background)), request.settings))
-    yield from _paths(term, outcome, in_study)
+        yield from _paragraph(_why_untested(int(background[members].sum()), request.settings))
+    yield from _paths(hierarchy, term, ids)
+
+
+def _kinship(hierarchy: Hierarchy, term: int, other_id: str) -> str:
+    other = hierarchy.ontology.number_of[other_id]
+    if term in hierarchy.ancestors(other):
+        return ", a more specific term,"
+    return ", a more general term," if other in hierarchy.ancestors(term) else ""
 
 
 def _why_untested(size: int, settings: Settings) -> str:
@@ -153,19 +201,25 @@ def _on_its_own(outcome: Outcome, term: int) -> Iterator[str]:
         )
 
 
-def _paths(annotations: TermAnnotations, outcome: Outcome, in_study: Mask) -> Iterator[str]:
-    index, placed = annotations.index, outcome.genes
-    if evidence := annotations.evidence(in_study):
+def _paths(hierarchy: Hierarchy, term: int, ids: dict[int, str]) -> Iterator[str]:
+    """How each study gene reaches the term, the nearest first. `ids` are the user's, by gene."""
+    index, way_up = hierarchy.index, hierarchy.below(term)
+    evidence: dict[int, dict[int, set[str]]] = {}
+    for row in hierarchy.annotations(term):
+        if (gene := int(index.annotation_gene[row])) in ids:
+            codes = evidence.setdefault(int(index.annotation_term[row]), {}).setdefault(gene, set())
+            codes.add(index.evidence_codes[index.annotation_evidence[row]])
+    if evidence:
         yield from ["", "Study genes, with their evidence codes"]
-    for term, by_gene in evidence.items():
-        direct = term == annotations.term
-        yield "  Annotated to the term itself" if direct else f"  Through {_named(index, term)}"
-        while term != annotations.term:
-            term, _, relation = annotations.hierarchy.edge(annotations.way_up[term])
-            yield f"    {relation} {_named(index, term)}"
-        genes = [
-            " ".join(placed.match.ids[placed.position[gene]].split())
-            + ("\xa0(" + ",\xa0".join(sorted(codes)) + ")" if codes else "")
-            for gene, codes in sorted(by_gene.items())
-        ]
+    for step, by_gene in evidence.items():
+        yield (
+            "  Annotated to the term itself" if step == term else f"  Through {_named(index, step)}"
+        )
+        while step != term:
+            child, step = step, way_up[step]
+            yield f"    {hierarchy.parents(child)[step]} {_named(index, step)}"
+        genes = []
+        for gene, codes in sorted(by_gene.items()):
+            known = ",\xa0".join(sorted(filter(None, codes)))
+            genes.append(f"{ids[gene]}\xa0({known})" if known else ids[gene])
         yield from _paragraph(", ".join(genes), indent=6)

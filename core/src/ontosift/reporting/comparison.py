@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -25,10 +24,6 @@ class Cell(NamedTuple):
     log10_p: float
     information: float  # the hits that chance would give, or 1 over the variance of the shift
     finding: ResultRow | None = None
-
-    @property
-    def is_finding(self) -> bool:
-        return self.finding is not None
 
     @property
     def effect(self) -> float:
@@ -74,21 +69,20 @@ class Comparison:
         self._namespaces = run.namespaces
         self._cells: dict[tuple[str, str], dict[str, Cell]] = {key: {} for key in leads}
         for answer in run.answers(KEPT_STUDIES):
-            for row, cell in _measure(answer, self.terms):
-                self._cells[term_key(row)][answer.name] = cell
+            found = {term_key(row): row for row in answer.findings}
+            for rows in group_rows(self.terms, "namespace").values():
+                for row, cell in (_in_ranking if answer.ranked else _in_list)(answer, rows):
+                    key = term_key(row)
+                    self._cells[key][answer.name] = cell._replace(finding=found.get(key))
         alpha = run.record.options.alpha if run.record else Settings.alpha
         self.cutoff = alpha / max(1, len(self.terms))  # Bonferroni's
-        self.contrasts: dict[str, list[str]] = {}  # NAME.up and NAME.down are one
-        for study in self.studies:
-            name = study.rpartition(".")[0] if side_of(study) else study
-            self.contrasts.setdefault(study if name in self.studies else name, []).append(study)
 
     def cells(self, row: ResultRow) -> dict[str, Cell]:
         """By study, but for those of which the saved results cannot tell."""
         return self._cells.get(term_key(row), {})
 
     def is_enriched(self, cell: Cell) -> bool:
-        return cell.is_finding or cell.strength >= -math.log10(self.cutoff)
+        return bool(cell.finding) or cell.strength >= -math.log10(self.cutoff)
 
     def enriched_in(self, row: ResultRow) -> dict[str, Cell]:
         return {study: cell for study, cell in self.cells(row).items() if self.is_enriched(cell)}
@@ -105,13 +99,6 @@ class Comparison:
         differs = all(2 * best.p_of_exceeding(each) <= self.cutoff for each in rivals)
         return order[0] if differs and self.is_enriched(best) else ""
 
-    @cached_property
-    def strong_effect(self) -> float:
-        """One that nine in ten findings stay under."""
-        cells = (cell for own in self._cells.values() for cell in own.values())
-        effects = [abs(cell.effect) for cell in cells if cell.is_finding]
-        return float(np.quantile(effects or [0], 0.9))
-
     def arranged_terms(self, most: int | None = None) -> list[ResultRow]:
         """The best terms, by namespace, and there by the study in which each is strongest."""
 
@@ -126,18 +113,6 @@ class Comparison:
 def side_of(study: str) -> int:
     """1 for a table's raised genes, -1 for its lowered ones, and 0 for any other list."""
     return study.endswith(".up") - study.endswith(".down")
-
-
-def signed_effect(study: str, effect: float) -> float:
-    """What is enriched among lowered genes is blue. Scarcity there is not a rise."""
-    return side_of(study) * max(effect, 0) if side_of(study) else effect
-
-
-def _measure(answer: StudyAnswer, terms: Sequence[ResultRow]) -> _Measured:
-    found = {term_key(row): row for row in answer.findings}
-    for rows in group_rows(terms, "namespace").values():
-        for row, cell in (_in_ranking if answer.ranked else _in_list)(answer, rows):
-            yield row, cell._replace(finding=found.get(term_key(row)))
 
 
 def _in_list(answer: StudyAnswer, terms: Sequence[ResultRow]) -> _Measured:
@@ -166,12 +141,11 @@ def _in_list(answer: StudyAnswer, terms: Sequence[ResultRow]) -> _Measured:
 
 def _in_ranking(answer: StudyAnswer, terms: Sequence[ResultRow]) -> _Measured:
     """By the rank-sum test. The shift is 1 if the term's genes lead, and -1 if they trail."""
-    if (places := answer.places(terms[0].namespace)) is None:
+    if not (total := len(answer.ranking(terms[0].namespace))):
         return
-    total = int(np.count_nonzero(~np.isnan(places)))
     for row in terms:
         size = len(own := answer.term_places(row))
-        others = (total - size) / max(total, 1)
+        others = (total - size) / total
         information = 3 * size * others
         shift = (1 - 2 * float(own.mean())) / others if information else 0
         p = math.erfc(abs(shift) * math.sqrt(information / 2))

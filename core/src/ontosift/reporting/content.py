@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
-
-from ontosift.results.columns import ResultRow
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
 class Span(NamedTuple):
-    """Words with a look of their own. An `aside`, like `symbols`, has a small line to itself."""
+    """Words with a look of their own. An `aside` has a small line to itself."""
 
     text: str
-    style: Literal["", "strong", "muted", "aside", "symbols", "tag", "bars"] = ""
+    style: Literal["", "strong", "muted", "aside", "tag"] = ""
     url: str = ""
     hint: str = ""  # what a pointer that rests on it is told
-    tint: str = ""  # the colour behind it
+    change: float | None = None  # a log2 ratio, which tints it red or blue
     bar: float | None = None  # the length, up to 1, of a bar before it
 
 
@@ -27,19 +25,7 @@ Words = str | Span | Sequence["Words"]
 
 class Paragraph(NamedTuple):
     words: Words
-    role: Literal["", "heading", "lead", "note", "help", "warning"] = ""
-
-
-class Gene(NamedTuple):
-    symbol: str
-    id: str  # as the user spelled it
-    change: float | None = None  # log2 of the fold change
-
-
-class GeneBlock(NamedTuple):
-    title: str
-    genes: Sequence[Gene]
-    left_out: int = 0
+    role: Literal["", "heading", "lead", "note", "help", "warning", "genes"] = ""
 
 
 class Tabulation(NamedTuple):
@@ -47,7 +33,7 @@ class Tabulation(NamedTuple):
     cells: Sequence[Sequence[Words]]
     numbers: int = 0  # how many of the last columns hold numbers
     folds: Sequence[Fold] = ()  # what each line opens to
-    side_by_side: bool = False  # a cell means nothing without its column
+    searchable: Mapping[str, Any] | None = None  # where a script runs, it shows this data instead
 
     @property
     def numeric(self) -> list[bool]:
@@ -69,35 +55,17 @@ class Fold(NamedTuple):
 
 
 class Plot(NamedTuple):
-    """The place of a figure."""
-
     name: str  # safe as a file's name
     title: str
     caption: str
-    draw: Callable[[], Figure]
+    figure: Figure
 
 
-class SearchColumn(NamedTuple):
-    title: str
-    texts: Sequence[str]
-    keys: Sequence[float | None] | None = None  # to sort numbers by
-    role: Literal["", "choice", "term", "name"] = ""
-    first: int = 1  # -1 if the first click is to put the highest on top
-
-
-class Searchable(NamedTuple):
-    """Rows to search and sort. Their genes are a last column."""
-
-    rows: Sequence[ResultRow]
-    columns: Sequence[SearchColumn]
-
-
-Block = Paragraph | GeneBlock | Tabulation | Fold | Plot | Searchable
+Block = Paragraph | Tabulation | Fold | Plot
 
 
 class Section(NamedTuple):
     anchor: str
-    short_title: str
     title: str
     blocks: Sequence[Block]
 

@@ -26,13 +26,12 @@ class Theme(NamedTuple):
 
 
 def find_themes(rows: Iterable[ResultRow]) -> list[Theme]:
-    """In rows of one study and method, by namespace and best first, uncertain signals included."""
+    """In rows of one study and method, by namespace and best first."""
     themes = []
     for own in group_rows(rows, "namespace").values():
         own.sort(key=_best_first)
         signals = group_rows((row for row in own if row.signal), "signal").values()
-        # A table may be filtered: related terms without their lead are no uncertain signal.
-        found = [Theme(a, others) for a, *others in signals if a.significant or a.probability]
+        found = [Theme(lead, others) for lead, *others in signals if lead.significant]
         found += by_shared_genes([row for row in own if row.significant and not row.signal])
         themes += sorted(found, key=lambda theme: _best_first(theme.lead))
     return themes
@@ -86,11 +85,12 @@ def numbered_genes(rows: Sequence[ResultRow]) -> tuple[list[str], list[list[int]
     return genes, [list(map(number_of.__getitem__, row.genes)) for row in rows]
 
 
-def top_rows(rows: Sequence[ResultRow], count: int) -> list[ResultRow]:
-    """The findings' leads, and after them the next best terms."""
-    leads = [theme.lead for theme in find_themes(row for row in rows if row.signal)]
-    rest = [row for row in rows if not row.signal and row.hits != 0]
-    return (leads + sorted(rest, key=_best_first))[:count]
+def best_of_namespaces(rows: Sequence[ResultRow], most: int) -> list[ResultRow]:
+    """In their order. The first namespace has three turns for each of another's."""
+    turns: list[int] = []
+    for group in group_rows(rows, "namespace").values():
+        turns += [n * (3 if turns else 1) for n in range(len(group))]
+    return [rows[n] for n in sorted(sorted(range(len(rows)), key=turns.__getitem__)[:most])]
 
 
 def group_rows(rows: Iterable[ResultRow], column: str) -> dict[str, list[ResultRow]]:

@@ -66,14 +66,11 @@ class ReportFiles(OptionGroup):
     def open(self, outputs: Outputs) -> Destination:
         """Call it before the work, so that a bad path fails at once."""
         check_outputs(folder=self.figures)
-        streams = (None if path is None else outputs.open(path) for path in self._single_files)
-        return Destination(self, outputs, *streams)
+        streams = [None if path is None else outputs.open(path) for path in self._single_files]
+        return Destination(self, outputs, streams)
 
 
 class Destination(NamedTuple):
     files: ReportFiles
     outputs: Outputs
-    page: IO[bytes] | None
-    findings: IO[bytes] | None
-    pdf: IO[bytes] | None
-    workbook: IO[bytes] | None
+    streams: list[IO[bytes] | None]  # of the page, the findings, the PDF and the spreadsheet

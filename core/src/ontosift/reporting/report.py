@@ -13,9 +13,10 @@ from ontosift.index.model import Index
 from ontosift.index.storage import load_index
 from ontosift.reporting.comparison import Comparison
 from ontosift.reporting.content import Document
-from ontosift.reporting.formats.findings_table import write_findings
+from ontosift.reporting.formats.summaries import write_findings
 from ontosift.reporting.options import Destination, FigureFormat, ReportFiles, ReportStyle
 from ontosift.reporting.run import ReportedRun
+from ontosift.reporting.sections.answers import every_finding
 from ontosift.results.model import Results
 from ontosift.results.options import record_path_for
 from ontosift.results.reading import load_results
@@ -62,9 +63,9 @@ class Report:
     @cached_property
     def figures(self) -> dict[str, Figure]:
         """Matplotlib figures by name: `dotplot`, `graph-BP` and so on. `save` keeps edits."""
-        from ontosift.reporting.sections.document import draw_figures
+        from ontosift.reporting.sections.document import figures_of
 
-        return draw_figures(self._document)
+        return figures_of(self._document)
 
     def save(
         self,
@@ -84,7 +85,7 @@ class Report:
 
     def write(self, destination: Destination) -> None:
         """Add the files to the outputs of a command."""
-        files, outputs, page, findings, pdf, workbook = destination
+        files, outputs, (page, findings, pdf, workbook) = destination
         if findings is not None:
             write_findings(self._run, findings)
         if workbook is not None:
@@ -93,21 +94,19 @@ class Report:
             write_workbook(self._run, self._comparison, workbook)
         if pdf is not None:
             from ontosift.reporting.formats.pdf import write_pdf
-            from ontosift.reporting.sections.answers import remainder
 
-            write_pdf(self._document, list(remainder(self._run)), self.figures, pdf)
+            write_pdf(self._document, list(every_finding(self._run)), pdf)
         if files.figures is not None:
-            from ontosift.reporting.formats.figure_folder import write_figures
+            from ontosift.files.figures import write_figures
 
-            write_figures(self.figures, files, outputs)
+            write_figures({files.figure_path(n): each for n, each in self.figures.items()}, outputs)
         if page is not None:
             page.write(self._page(files))
 
     def _page(self, files: ReportFiles) -> bytes:
         from ontosift.reporting.formats.page import Page
 
-        without_figures = files.report_style == "plain" and files.figures is None
-        return Page(files, {} if without_figures else self.figures).render(self._document)
+        return Page(files).render(self._document)
 
     def _repr_html_(self) -> str:
         from ontosift.reporting.formats.page import in_frame

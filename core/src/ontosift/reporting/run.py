@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import zip_longest
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ontosift.base.arrays import Floats, Ints
 from ontosift.base.errors import DataError
 from ontosift.index.model import Index
-from ontosift.reporting.content import Gene
-from ontosift.reporting.findings import Theme, find_themes, group_rows
+from ontosift.reporting.findings import Theme, best_of_namespaces, find_themes, group_rows
 from ontosift.reporting.hierarchy import Hierarchy
+from ontosift.reporting.wording import file_name, some_of
 from ontosift.results.columns import ResultRow
 from ontosift.results.details import StudyGenes, unpack_details
 from ontosift.results.model import Results, as_gene
@@ -26,6 +25,13 @@ from ontosift.results.record import AnswerRecord, StudyRecord
 # Up to these counts, studies are shown in full; are compared, and kept in memory; are listed.
 FEW_STUDIES, KEPT_STUDIES, LISTED_STUDIES = 3, 60, 250
 UNNAMED_EFFECT = "effect"
+
+
+class Gene(NamedTuple):
+    symbol: str
+    id: str  # as the user spelled it
+    change: float | None  # log2 of the fold change
+    label: str  # the symbol, and the id too if the symbol is another species'
 
 
 class ReportedRun:
@@ -41,7 +47,7 @@ class ReportedRun:
         for number, study in enumerate(results.values("study")):
             self.row_numbers.setdefault(study, array("i")).append(number)
         self.described = {each.name: each for each in self.record.studies} if self.record else {}
-        self._kept: dict[str, StudyAnswer] = {}
+        self.answer = lru_cache(KEPT_STUDIES)(partial(StudyAnswer, self))
         self.methods = list(dict.fromkeys(results.values("method")))
         self.studies = list(self.row_numbers)
         namespaces = set(results.values("namespace"))
@@ -54,6 +60,8 @@ class ReportedRun:
             namespaces = {answer.namespace for answer in self.recorded}
         known = dict.fromkeys([*index.ontology.namespaces, *self.collections])
         self.namespaces = [name for name in known if name in namespaces]
+        jobs = self.record.jobs if self.record else []
+        self.has_orthologs = any("orthologs" in job.inputs for job in jobs)
         self.is_small = len(self.studies) <= FEW_STUDIES
         only_sets = bool(namespaces) and namespaces <= self.collections.keys()
         self.leaves_out_ontology = only_sets and bool(self.provenance.get("annotations"))
@@ -71,17 +79,9 @@ class ReportedRun:
             if not known and namespace not in self.collections:
                 raise DataError(f"the index has no term {term}; give the index that enrich used")
 
-    def answers(self, most: int | None = None) -> Iterator[StudyAnswer]:
-        for name in self.studies[:most]:
-            answer = self._kept.get(name) or StudyAnswer(self, name, self.methods[0])
-            if len(self.studies) <= KEPT_STUDIES:
-                self._kept[name] = answer
-            yield answer
-
-    def answers_of_every_method(self) -> Iterator[StudyAnswer]:
-        for answer in self.answers():
-            yield answer
-            yield from (replace(answer, method=method) for method in self.methods[1:])
+    def answers(self, most: int | None = None, method: str = "") -> Iterator[StudyAnswer]:
+        """By default the first method's."""
+        return (self.answer(name, method or self.methods[0]) for name in self.studies[:most])
 
     @cached_property
     def hierarchy(self) -> Hierarchy:
@@ -105,7 +105,7 @@ class StudyAnswer:
     run: ReportedRun
     name: str
     method: str
-    _places: dict[str, Floats] = field(default_factory=dict, init=False)
+    _rankings: dict[str, Ints] = field(default_factory=dict, init=False)
 
     @property
     def record(self) -> StudyRecord | None:
@@ -127,7 +127,25 @@ class StudyAnswer:
 
     @cached_property
     def themes(self) -> list[Theme]:
-        return [theme for theme in find_themes(self.rows) if theme.lead.significant]
+        return find_themes(self.rows)
+
+    def best(self, most: int) -> tuple[list[ResultRow], str]:
+        """Every finding if they fit, or else the best that have a line; and words for that."""
+        rows, count = self.findings, len(self.findings)
+        if count > most:
+            rows = best_of_namespaces([theme.lead for theme in self.themes], most)
+        distinct = ", without those on the same genes" if len(self.themes) < count > most else ""
+        return rows, f"{some_of(len(rows), count)}{distinct}."
+
+    def titled(self, title: str) -> str:
+        return f"{self.name}: {title}" if len(self.run.studies) > 1 else title
+
+    def figure_name(self, kind: str, *more: str) -> str:
+        """Among several studies it has this one's name, and a number if only case sets it apart."""
+        studies, own = self.run.studies, self.name
+        if [file_name(each).lower() for each in studies].count(file_name(own).lower()) > 1:
+            own = f"{studies.index(own) + 1} {own}"
+        return "-".join([kind, file_name(own), *more] if len(studies) > 1 else [kind, *more])
 
     @cached_property
     def recorded(self) -> dict[str, AnswerRecord]:
@@ -138,10 +156,6 @@ class StudyAnswer:
     @property
     def vetoed(self) -> int:
         return sum(each.vetoed for each in self.recorded.values())
-
-    @property
-    def filtered_out(self) -> int:
-        return max(0, sum(each.significant for each in self.recorded.values()) - len(self.findings))
 
     @cached_property
     def ranked(self) -> bool:
@@ -163,37 +177,30 @@ class StudyAnswer:
         return self.run.details.get(self.name)
 
     @cached_property
-    def _known_genes(self) -> dict[str, Gene]:
-        """The tested genes that can be named, by the user's ids."""
-        ids = [as_gene(each) for each in (self.record and self.record.used_ids) or ()]
-        if (details := self.details) is None:
-            return {name: Gene(name, name) for name in ids}
-        symbols = [self.run.index.genes[n] if n >= 0 else "" for n in details.genes.tolist()]
-        folds = [] if details.fold_changes is None else details.fold_changes.round(4).tolist()
-        changes = [change if math.isfinite(change) else None for change in folds]
-        genes = zip_longest(symbols, ids, changes)
-        return {id_: Gene(symbol or id_, id_, change) for symbol, id_, change in genes}
+    def _changes(self) -> dict[str, float]:
+        """The log2 fold changes that are known, by the user's ids."""
+        if (details := self.details) is None or details.fold_changes is None:
+            return {}
+        pairs = zip(details.ids, details.fold_changes.round(4).tolist(), strict=True)
+        return {as_gene(id_): change for id_, change in pairs if math.isfinite(change)}
 
-    def genes_of(self, rows: Sequence[ResultRow]) -> list[Gene]:
+    def genes_of(self, row: ResultRow) -> list[Gene]:
         """The largest change first."""
-        symbols = {id_: s for row in rows for id_, s in zip(row.genes, row.symbols, strict=False)}
-        known = self._known_genes
-        changes = {id_: known[id_].change for id_ in symbols if id_ in known}
-        genes = (Gene(symbol, id_, changes.get(id_)) for id_, symbol in symbols.items())
-        return sorted(genes, key=lambda gene: (gene.id not in known, -abs(gene.change or 0)))
+        genes = []
+        for id_, symbol in zip(row.genes, row.symbols, strict=False):
+            is_foreign = self.run.has_orthologs and id_.upper() != symbol.upper()
+            label = f"{symbol} ({id_})" if is_foreign else symbol
+            genes.append(Gene(symbol, id_, self._changes.get(id_), label))
+        return sorted(genes, key=lambda gene: -abs(gene.change or 0))
 
-    @cached_property
-    def explained(self) -> set[str]:
-        """The study's genes that its findings hold."""
+    @property
+    def explained(self) -> int:
+        """How many of the study's genes its findings hold."""
         genes = {gene for row in self.findings if not row.depleted for gene in row.genes}
-        return genes.intersection(self._known_genes or genes)
-
-    @cached_property
-    def unexplained_genes(self) -> list[Gene]:
-        """Without the record's list of genes, only those that the table names."""
-        genes = self._known_genes.values() or self.genes_of(self.every_row)
-        left = (gene for gene in genes if gene.id not in self.explained)
-        return sorted(left, key=lambda gene: (-abs(gene.change or 0), gene.symbol))
+        # A table of format 2 also names genes that just missed the cutoff.
+        if self.record and self.record.used_ids:
+            genes &= {as_gene(id_) for id_ in self.record.used_ids}
+        return len(genes)
 
     @property
     def size(self) -> int:
@@ -203,33 +210,25 @@ class StudyAnswer:
         named = len({gene for row in self.every_row for gene in row.genes})
         return max([named, *(row.study_size or 0 for row in self.rows)])
 
-    def places(self, namespace: str) -> Floats | None:
-        """Each gene's place among those that the method ranked, from 0 to 1, or NaN."""
+    def ranking(self, namespace: str) -> Ints:
+        """The genes that the method ranked, in their order; none if the record lacks them."""
         if self.details is None or self.details.signed is None or not self.run.knows(namespace):
-            return None
-        if namespace not in self._places:
-            genes = self.run.hierarchy.genes(namespace)
+            return np.empty(0, np.int32)
+        if namespace not in self._rankings:
+            genes, scores = self.run.hierarchy.genes(namespace), self.details.signed
             counted = (row.background_size for row in self.rows if row.namespace == namespace)
             if next(counted, 0) > self.details.background[genes].sum():  # unannotated ones too
-                genes = np.arange(len(self.details.signed), dtype=np.int32)
-            genes = genes[~np.isnan(self.details.signed[genes])]
+                genes = np.arange(len(scores), dtype=np.int32)
             # Ties are scattered: in the index's order, a family of genes would seem to gather.
-            scattered = np.random.default_rng(0).permutation(genes)
-            order = scattered[np.argsort(-self.details.signed[scattered], kind="stable")]
-            self._places[namespace] = np.full(len(self.details.signed), np.nan)
-            self._places[namespace][order] = (np.arange(len(order)) + 0.5) / len(order)
-        return self._places[namespace]
-
-    @property
-    def ranking_order(self) -> str:
-        orders = {"up": "from most up to most down", "down": "from most down to most up"}
-        return orders.get(self.record.direction if self.record else "", "from first to last")
+            genes = np.random.default_rng(0).permutation(genes[~np.isnan(scores[genes])])
+            self._rankings[namespace] = genes[np.argsort(-scores[genes], kind="stable")]
+        return self._rankings[namespace]
 
     def term_places(self, row: ResultRow) -> Floats:
-        """The places of those of the term's genes that were ranked."""
-        places = self.places(row.namespace)
-        own = np.empty(0) if places is None else places[self.run.term_genes(row)]
-        return own[~np.isnan(own)]
+        """Where the term's genes lie in the ranking, from 0 to 1."""
+        if not len(order := self.ranking(row.namespace)):
+            return np.empty(0)
+        return (np.flatnonzero(np.isin(order, self.run.term_genes(row))) + 0.5) / len(order)
 
 
 def _origin(provenance: Mapping[str, Any]) -> list[object]:

@@ -2,15 +2,12 @@
 
 import math
 import re
+import textwrap
 from collections.abc import Sequence
 from itertools import takewhile
 
-import numpy as np
-
-from ontosift.base.arrays import Floats
 from ontosift.base.errors import named_command
 from ontosift.index.organisms import ORGANISMS
-from ontosift.reporting.content import Gene
 from ontosift.results.columns import ResultRow
 
 _NAMESPACES = {"BP": "Biological process", "MF": "Molecular function", "CC": "Cellular component"}
@@ -22,7 +19,6 @@ _PAGES = {
     rf"({_KEGG_PREFIXES})[0-9]{{5}}": "https://www.kegg.jp/pathway/{id}",
     r"HALLMARK_[A-Z0-9_]+": "https://www.gsea-msigdb.org/gsea/msigdb/human/geneset/{id}.html",
 }
-_BARS, _STRETCHES = "▁▂▃▄▅▆▇█", 25
 _LONGEST_WORD = 34
 
 
@@ -42,7 +38,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def some_of(shown: int, whole: int, noun: str) -> str:
+def some_of(shown: int, whole: int, noun: str = "finding") -> str:
     if shown < whole:
         return f"The best {shown} of {whole:,} {noun}s"
     return f"All {whole} {noun}s" if whole > 1 else f"The one {noun}"
@@ -61,11 +57,6 @@ def p_value(p: float) -> str:
     if p < 1e-300:
         return "<1e-300"
     return f"{p:.2g}" if p >= 0.001 else f"{p:.1e}".replace("e-0", "e-")
-
-
-def certainty(row: ResultRow) -> str:
-    """The probability of a signal or term, or the adjusted p-value."""
-    return p_value(row.p_adjusted) if row.probability is None else percent(row.probability)
 
 
 def certainty_title(row: ResultRow) -> str:
@@ -91,7 +82,8 @@ def times(fold: float) -> str:
 def number_cells(row: ResultRow, effect: str) -> list[str]:
     """Its genes, its fold enrichment (or its effect, if that is named) and its certainty."""
     value, write = (row.effect, "{:.2f}".format) if effect else (row.fold_enrichment, times)
-    return [share(row.hits, row.term_size), "" if value is None else write(value), certainty(row)]
+    certainty = p_value(row.p_adjusted) if row.probability is None else percent(row.probability)
+    return [share(row.hits, row.term_size), "" if value is None else write(value), certainty]
 
 
 def remark(row: ResultRow) -> str:
@@ -105,11 +97,11 @@ def capitalised(text: str) -> str:
 
 
 def first_of(names: Sequence[str], most: int, separator: str = ", ") -> str:
-    return separator.join([*names[:most], *["…"] * (len(names) > most)])
+    return separator.join([*names[:most], "…"] if len(names) > most else names)
 
 
 def some_terms(rows: Sequence[ResultRow], most: int) -> str:
-    more = [f"and {len(rows) - most:,} more"] * (len(rows) > most)
+    more = [f"and {len(rows) - most:,} more"] if len(rows) > most else []
     return "; ".join([row.label for row in rows[:most]] + more)
 
 
@@ -122,9 +114,8 @@ def signed(change: float) -> str:
     return f"{change:+.1f}".replace("-", "\N{MINUS SIGN}")
 
 
-def gene_names(genes: Sequence[Gene], left_out: int = 0) -> str:
-    names = (name if by is None else f"{name}\xa0{signed(by)}" for name, _, by in genes)
-    return ", ".join(names) + f" and {left_out:,} more" * bool(left_out)
+def file_name(text: str) -> str:
+    return re.sub(r"[^A-Za-z0-9]+", "_", text)[:40]
 
 
 def distinct_labels(names: Sequence[str], width: int) -> list[str]:
@@ -143,21 +134,10 @@ def _common_words(names: Sequence[str]) -> int:
     return len(re.sub(r"[^\W_]*$", "", "".join(letters[0] for letters in common)))
 
 
-def wrapped(text: str, width: int, longest: int) -> list[str]:
-    """The lines of a label, broken only between words. What is too long loses its middle."""
-    lines = [""]
-    for word in re.split(r"(?<= )|(?<=\w\w[_/-])(?=\w\w\w)", shortened(text, longest)):
-        if lines[-1] and len((lines[-1] + word).rstrip()) > width:
-            lines.append("")
-        lines[-1] += word
-    return [shortened(line.strip(), max(width, _LONGEST_WORD)) for line in lines]
-
-
-def sparkline(places: Floats) -> str:
-    """How many of the places, from 0 to 1, lie in each stretch, as a row of bars."""
-    counts = np.histogram(places, _STRETCHES, (0, 1))[0]
-    tallest = max(counts.max(), 3 * counts.mean())  # so that an even spread looks low
-    return "".join(_BARS[round((len(_BARS) - 1) * count / tallest)] for count in counts)
+def wrapped(text: str, width: int, longest: int) -> str:
+    """A label in lines that break only between words. What is too long loses its middle."""
+    lines = textwrap.wrap(shortened(text.replace("_", " "), longest), width, break_long_words=False)
+    return "\n".join(shortened(line, max(width, _LONGEST_WORD)) for line in lines)
 
 
 def shortened(text: str, width: int) -> str:

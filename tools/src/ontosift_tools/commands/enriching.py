@@ -79,6 +79,6 @@ def _write_outputs(options: dict[str, Any], summarised: bool) -> str:
             ontosift.report(results, workspace.index).write(destination)
     if not summarised:
         return ""
-    from ontosift.reporting.formats.terminal import summarise
+    from ontosift.reporting.formats.summaries import summarise
 
     return summarise(results, shutil.get_terminal_size((100, 24)).columns)

@@ -101,7 +101,7 @@ function startTable({ columns, significant, links, genes, members }) {
     show();
   }
 
-  function sortBy({ texts, keys, first }, heading) {
+  function sortBy({ texts, keys, first = 1 }, heading) {
     const direction = { ascending: -1, descending: 1 }[heading.getAttribute("aria-sort")] ?? first;
     for (const other of heading.parentNode.children) other.removeAttribute("aria-sort");
     heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");

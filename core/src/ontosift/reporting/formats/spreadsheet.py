@@ -12,7 +12,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from ontosift.base.errors import DataError, named
 from ontosift.reporting.comparison import Comparison
-from ontosift.reporting.formats.findings_table import FINDING_COLUMNS, finding_lines
+from ontosift.reporting.formats.summaries import FINDING_COLUMNS, finding_lines
 from ontosift.reporting.run import ReportedRun
 from ontosift.reporting.sections.methods import describe_methods
 from ontosift.results.columns import GENE_SEPARATOR
@@ -55,10 +55,9 @@ def write_workbook(run: ReportedRun, comparison: Comparison | None, stream: IO[b
 
 
 def _gene_lines(run: ReportedRun, significant: Sequence[int]) -> Iterator[Sequence[object]]:
-    answers = {answer.name: answer for answer in run.answers()}
     for row in run.results.take(significant).rows():
-        for gene in answers[row.study].genes_of([row]):
-            yield row.study, row.method, row.label, row.term, *gene
+        for gene in run.answer(row.study, row.method).genes_of(row):
+            yield row.study, row.method, row.label, row.term, gene.symbol, gene.id, gene.change
 
 
 def _compared_lines(comparison: Comparison) -> Iterator[Sequence[object]]:
@@ -66,7 +65,7 @@ def _compared_lines(comparison: Comparison) -> Iterator[Sequence[object]]:
         own = comparison.particular(row)
         for study, cell in comparison.cells(row).items():
             numbers = cell.hits, cell.size, cell.fold, cell.log10_p
-            yield row.label, row.term, study, *numbers, cell.is_finding, study == own
+            yield row.label, row.term, study, *numbers, bool(cell.finding), study == own
 
 
 def _add_methods(book: Any, run: ReportedRun) -> None:

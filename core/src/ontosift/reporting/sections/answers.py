@@ -1,39 +1,57 @@
-"""The report's first section: what was found in each study, or why nothing was."""
+"""The report's first section: each study's findings, as lines that open to their genes."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
 
 from ontosift.base.errors import named
 from ontosift.reporting import wording
 from ontosift.reporting.content import Block, Fold, Paragraph, Span, Tabulation, Words
+from ontosift.reporting.findings import Theme, by_shared_genes, group_rows, unexplained_rows
 from ontosift.reporting.run import KEPT_STUDIES, LISTED_STUDIES, ReportedRun, StudyAnswer
-from ontosift.reporting.sections.terms import term_tabulation
-from ontosift.reporting.sections.themes import Room, ThemeBlocks
+from ontosift.reporting.sections.terms import term_name
 from ontosift.reporting.wording import counted
+from ontosift.results.columns import ResultRow
 
-_FEW_GENES = 30
-_MOST_WARNINGS = 10
+_FEW_GENES, _MOST_WARNINGS, _UNFOLDED_LINES, _UNEXPLAINED_LINES, _GENES_ON_A_LINE = 30, 10, 12, 5, 8
+_FULL_BAR = 30  # the fold enrichment that fills a bar, on a log scale
 _BY_TERRITORY = (
     "Some genes catch more regions by chance, which these p-values ignore. "
     "A term that is no finding may owe its p-value to that alone."
 )
-_FILTERED_OUT = "Its findings were filtered out of the table."
 
 
-def _room(run: ReportedRun) -> Room:
+class _Room(NamedTuple):
+    """How much a page shows of one study."""
+
+    lines: int
+    genes: int  # of a line
+    terms: int  # related to a line, or unexplained
+
+
+def _room(run: ReportedRun) -> _Room:
     if run.is_small:
-        return Room(themes=40, genes=500, related=40, unexplained=5, in_full=True)
-    if len(run.studies) <= KEPT_STUDIES:
-        return Room(themes=12, genes=30, related=5, unexplained=3)
-    return Room(themes=1, genes=10, related=0, unexplained=0)
+        return _Room(40, 500, 40)
+    return _Room(12, 30, 4) if len(run.studies) <= KEPT_STUDIES else _Room(1, 10, 0)
 
 
 def findings(run: ReportedRun) -> Iterator[Block]:
-    yield from _warnings(run)
+    jobs = run.record.jobs if run.record else []
+    texts = dict.fromkeys(text for job in jobs for text in job.warnings or ())
+    warnings = [Paragraph([Span("Warning: ", "strong"), text], "warning") for text in texts]
+    yield from warnings[:_MOST_WARNINGS]
+    if rest := warnings[_MOST_WARNINGS:]:
+        yield Fold(counted(len(rest), "more warning"), rest)
+    if run.filtered_out > 0:
+        lacking = counted(run.filtered_out, "significant row")
+        yield Paragraph(f"The table was filtered: it lacks {lacking} of its run.", "help")
     if not run.studies:
         yield Paragraph("The results table has no rows.", "lead")
     elif run.is_small:
         for answer in run.answers():
-            yield from [Paragraph(answer.name, "heading")] * (len(run.studies) > 1)
+            if len(run.studies) > 1:
+                yield Paragraph(answer.name, "heading")
             yield from _answer(answer)
     else:
         yield from _overview(run)
@@ -44,125 +62,191 @@ def findings(run: ReportedRun) -> Iterator[Block]:
         yield Paragraph(f"{note}, the first of the run's {len(run.methods)} methods.", "note")
 
 
-def _warnings(run: ReportedRun) -> Iterator[Block]:
-    jobs = run.record.jobs if run.record else []
-    warnings = list(dict.fromkeys(text for job in jobs for text in job.warnings or ()))
-    paragraphs = [Paragraph([Span("Warning: ", "strong"), text], "warning") for text in warnings]
-    yield from paragraphs[:_MOST_WARNINGS]
-    if rest := paragraphs[_MOST_WARNINGS:]:
-        yield Fold(counted(len(rest), "more warning"), rest)
-    if run.filtered_out > 0:
-        lacking = counted(run.filtered_out, "significant row")
-        yield Paragraph(f"The table was filtered: it lacks {lacking} of its run.", "help")
-
-
 def _overview(run: ReportedRun) -> Iterator[Block]:
     cells: list[list[Words]] = []
     folds, found = [], 0
     labels = wording.distinct_labels(run.studies[:LISTED_STUDIES], 60)
     for answer, label in zip(run.answers(LISTED_STUDIES), labels, strict=True):
         best = "; ".join(theme.lead.label for theme in answer.themes[:3])
-        lack = Span(_FILTERED_OUT if answer.filtered_out else "No finding.", "muted")
         size = "" if answer.ranked else f"{answer.size:,}"
-        name = Span(label, "strong", hint=answer.name)
-        cells.append([name, best or lack, size, f"{len(answer.findings):,}"])
-        folds.append(Fold(answer.name, list(_answer(answer))))
+        cells.append(
+            [Span(label, "strong", hint=answer.name), best, size, str(len(answer.findings))]
+        )
+        folds.append(Fold(answer.name, list(_answer(answer)), on_paper=False))
         found += bool(answer.findings)
-    whole = f"first {len(cells)} of " * (len(cells) < len(run.studies)) + f"{len(run.studies):,}"
-    verb = "has" if found < 2 else "have"
-    yield Paragraph(f"Of the {whole} lists, {found or 'none'} {verb} findings.", "lead")
+    first = f"first {len(cells)} of " if len(cells) < len(run.studies) else ""
+    some = f"{found or 'none'} {'has' if found < 2 else 'have'}"
+    yield Paragraph(f"Of the {first}{len(run.studies):,} lists, {some} findings.", "lead")
     width = min(4, 0.4 + max(map(len, labels)) / 8)
     columns = [("List", width), ("Its best findings", 7), ("Genes", 0.8), ("Findings", 1)]
     yield Tabulation(columns, cells, numbers=2, folds=folds)
 
 
 def _answer(answer: StudyAnswer) -> Iterator[Block]:
-    room = _room(answer.run)
-    if answer.findings:
-        yield Paragraph(_verdict(answer), "lead")
-    elif answer.filtered_out:
-        yield Paragraph(_FILTERED_OUT, "lead")
+    if count := len(answer.findings):
+        claim = f"{'stands' if count == 1 else 'stand'} out in this ranking."
+        if not answer.ranked:
+            size = f"{answer.size:,}" if answer.record else f"at least {answer.size:,}"
+            verb = "explains" if count == 1 else "explain"
+            claim = f"{verb} {answer.explained:,} of the {size} genes that were tested."
+        yield Paragraph([Span(counted(count, "finding"), "strong"), f" {claim}"], "lead")
     else:
-        cause, remedy = _why_nothing(answer)
-        yield Paragraph([Span("No finding.", "strong"), f" {cause}"], "lead")
+        cause, remedy = why_nothing(answer)
+        yield Paragraph(cause, "lead")
         yield Paragraph([Span("What to try: ", "strong"), remedy])
-        rows = [] if answer.vetoed else answer.rows
-        closest = sorted((row for row in rows if row.hits != 0), key=lambda row: row.log10_p)
-        if room.in_full and closest and not any(row.signal or row.unexplained for row in closest):
-            title = "The closest terms, which are no evidence of enrichment"
-            yield term_tabulation(title, closest[:5], answer.effect)
-    if answer.record and answer.record.regions and any(row.unexplained for row in answer.rows):
+    for (themes, shown), (_, first) in zip(
+        _fitting(answer.themes, _room(answer.run).lines),
+        _fitting(answer.themes, _UNFOLDED_LINES),
+        strict=True,
+    ):
+        title = wording.namespace_title(themes[0].lead.namespace)
+        if shown:
+            yield _lines(answer, title, shown[: len(first)])
+        if later := shown[len(first) :]:
+            yield Fold(Span(_more(later, title), "muted"), [_lines(answer, title, later)])
+        if beyond := themes[len(shown) :]:
+            yield Paragraph(f"and {_more(beyond, title)}", "note")
+    yield from _unexplained(answer)
+
+
+def _fitting(themes: Iterable[Theme], most: int) -> Iterator[tuple[list[Theme], list[Theme]]]:
+    """Each namespace's themes, and those that fit: `most` of the first, a third of a later one."""
+    for number, (_, group) in enumerate(groupby(themes, lambda theme: theme.lead.namespace)):
+        own = list(group)
+        yield own, own[: most // 3 if number else most]
+
+
+def _more(themes: Sequence[Theme], title: str) -> str:
+    count = sum(len(theme.findings) for theme in themes)
+    return f"{counted(count, 'more finding')} in {title.lower()}"
+
+
+def _unexplained(answer: StudyAnswer) -> Iterator[Block]:
+    """Near-duplicates are grouped as findings are, so that the few lines differ."""
+    rows = unexplained_rows(answer.rows)
+    if rows and answer.record and answer.record.regions:
         yield Paragraph(_BY_TERRITORY, "help")
-    yield from ThemeBlocks(answer, room).blocks()
+    if not (rows and (most := min(_room(answer.run).terms, _UNEXPLAINED_LINES))):
+        return
+    groups = group_rows(answer.rows, "namespace").values()
+    themes = (theme for group in groups for theme in by_shared_genes(unexplained_rows(group)))
+    shown = [theme for _, fitting in _fitting(themes, most) for theme in fitting]
+    yield _lines(answer, "Unexplained terms", shown)
+    leads = [theme.lead for theme in shown]
+    if rest := [row for row in rows if row not in leads]:
+        yield _folded_terms(answer, "more unexplained term", rest)
 
 
-def _verdict(answer: StudyAnswer) -> Words:
-    count = len(answer.findings)
-    words: list[Words] = [Span(counted(count, "finding"), "strong")]
-    if answer.ranked:
-        words.append(f" {'stands' if count == 1 else 'stand'} out in this ranking.")
-    else:
-        size = "at least " * (not answer.record) + f"{answer.size:,}"
-        verb = "explains" if count == 1 else "explain"
-        words.append(f" {verb} {len(answer.explained):,} of the {size} genes that were tested.")
-    if answer.filtered_out:
-        words.append(f" Another {answer.filtered_out:,} were filtered out of the table.")
-    return words
+def _tabulation(
+    answer: StudyAnswer, title: str, rows: Sequence[ResultRow], names: Iterable[Words]
+) -> Tabulation:
+    has_folds = not answer.effect and rows[0].fold_enrichment is not None
+    amount = "Enrichment" if has_folds else wording.capitalised(answer.effect)
+    columns = [(title, 5.5), ("Genes", 1.1), (amount, max(1.5, len(amount) / 18))]
+    cells = []
+    for name, row in zip(names, rows, strict=True):
+        genes, amount, certainty = wording.number_cells(row, answer.effect)
+        bar = min(math.log(max(1, row.fold_enrichment or 1), _FULL_BAR), 1)
+        cells.append([name, genes, Span(amount, bar=bar if has_folds else None), certainty])
+    return Tabulation([*columns, (wording.certainty_title(rows[0]), 1.1)], cells, numbers=3)
 
 
-def lack_of_findings(answer: StudyAnswer) -> str:
-    if answer.filtered_out:
-        return _FILTERED_OUT
-    return "No finding. {} What to try: {}".format(*_why_nothing(answer))
+def _lines(answer: StudyAnswer, title: str, themes: Sequence[Theme]) -> Tabulation:
+    names, folds = [], []
+    for theme in themes:
+        lead = theme.lead
+        # A click on the line opens it, so the link to the term's page is inside.
+        name = [term_name(lead, linked=False)]
+        if lead.unexplained:
+            name += [" ", Span(lead.namespace, "muted")]
+        # Alternatives and other findings are named; the terms that it explains are too many.
+        if others := theme.related if lead.probability else theme.findings[1:]:
+            word = "or" if lead.probability else "with"
+            name.append(Span(f"{word} {wording.some_terms(others, 2)}", "aside"))
+        if genes := [gene.label for gene in answer.genes_of(lead)]:
+            name.append(Span(wording.first_of(genes, _GENES_ON_A_LINE), "aside"))
+        names.append(name)
+        inside = list(_inside(answer, theme))
+        folds.append(Fold(answer.titled(lead.label), inside, on_paper=lead.significant))
+    leads = [theme.lead for theme in themes]
+    return _tabulation(answer, title, leads, names)._replace(folds=folds)
 
 
-def _why_nothing(answer: StudyAnswer) -> tuple[str, str]:
-    """The likeliest cause, and what to try."""
-    record = answer.run.record
-    ids = answer.record.genes["ids"] if answer.record else answer.size
-    if called := sum(bool(row.unexplained) for row in answer.rows):
-        return (
-            f"The test calls {counted(called, 'term')}, but none has evidence enough.",
-            f"{wording.explain_command()} on one of them, which says why.",
-        )
-    if vetoed := answer.vetoed:
-        return (
-            f"The test calls {counted(vetoed, 'term')}, but the samples confirm none: those genes "
-            "may merely move together.",
-            f"{named('block')}, if the samples come in pairs or batches; or more samples.",
-        )
-    if answer.ranked:
-        return (
-            "No term's genes gather at the end of this ranking.",
-            "check that the scores rank the genes as you mean.",
-        )
-    if ids > 2 * answer.size:
-        return (
-            f"Only {answer.size:,} of its {ids:,} ids could be tested.",
-            f"see under Input what became of the others, and give {named('id_map')} if need be.",
-        )
-    more_genes = f"a longer list, or a score for every gene with {named('scores')}."
-    if record and any(job.table for job in record.jobs):
-        ranking = f"{named('statistic', 'ks')}, which tests the ranking of all its genes"
-        more_genes = f"{ranking}, for hints only; or more samples."
-        if not ids:
-            return "No gene of the table passed its cutoffs here.", more_genes
-    if not answer.size:
-        return "The list has no gene to test.", more_genes
-    if answer.size < _FEW_GENES:
-        genes = f"{counted(answer.size, 'gene')} {'is' if answer.size == 1 else 'are'} few"
-        cause = f"{genes}: a term would have to hold many of them to stand out from chance."
-        return cause, more_genes
-    if any(2 * (row.study_size or 0) > row.background_size for row in answer.rows):
-        return (
-            "The list is more than half of its background, so little can stand out.",
-            f"a stricter list, or all measured genes as {named('background')}.",
-        )
-    return (
-        f"No term holds more of these {answer.size:,} genes than chance would give it. "
-        "They may share no annotated function.",
-        f"other gene sets, such as pathways; or {more_genes}",
+def _inside(answer: StudyAnswer, theme: Theme) -> Iterator[Block]:
+    lead, room = theme.lead, _room(answer.run)
+    genes = answer.genes_of(lead)
+    about = (
+        f" · {counted(len(genes), 'leading gene' if answer.ranked else 'gene')}" if genes else ""
     )
+    if any(gene.change is not None for gene in genes):
+        about += ", with log2 fold changes"
+    yield Paragraph([Span(lead.term, url=wording.term_url(lead.term)), about], "note")
+    words: list[Words] = []
+    for _, id_, change, label in genes[: room.genes]:
+        text = label if change is None else f"{label}\xa0{wording.signed(change)}"
+        words += [Span(text, hint="" if id_ in label else id_, change=change), ", "]
+    if left_out := len(genes[room.genes :]):
+        words += [f"and {left_out:,} more", ""]
+    yield Paragraph(words[:-1], "genes")
+    if theme.related and room.terms:
+        yield _folded_terms(answer, "related term", theme.related)
+
+
+def _folded_terms(answer: StudyAnswer, noun: str, rows: Sequence[ResultRow]) -> Fold:
+    shown = rows[: _room(answer.run).terms]
+    names = ([term_name(row), " ", Span(row.namespace, "muted")] for row in shown)
+    blocks: list[Block] = [_tabulation(answer, "Term", shown, names)]
+    if rest := len(rows) - len(shown):
+        blocks.append(Paragraph(f"The results file has the other {rest:,}.", "note"))
+    examples = Span(wording.first_of([row.label for row in rows], 3, "; "), "muted")
+    title: Words = [f"{counted(len(rows), noun)}: ", examples]
+    return Fold(title, blocks, open=len(rows) <= 6, on_paper=False)
+
+
+def every_finding(run: ReportedRun) -> Iterator[Block]:
+    """A PDF has no table to search, so it names the findings of a study that had no room."""
+    for answer in run.answers():
+        with_lines = sum(len(shown) for _, shown in _fitting(answer.themes, _room(run).lines))
+        if len(answer.findings) > (with_lines if run.is_small else 0):
+            yield Paragraph(answer.name, "heading")
+            lines = []
+            for row in answer.findings:
+                numbers = ", ".join(filter(None, wording.number_cells(row, answer.effect)))
+                lines.append(f"{row.label} ({row.namespace}, {numbers})")
+            for start in range(0, len(lines), 30):
+                yield Paragraph("; ".join(lines[start : start + 30]), "note")
+
+
+def why_nothing(answer: StudyAnswer) -> tuple[str, str]:
+    """The likeliest cause that a study has no finding, and what to try."""
+    ids = answer.record.genes["ids"] if answer.record else answer.size
+    remedy = f"a longer list, or a score for every gene with {named('scores')}."
+    if answer.run.record and any(job.table for job in answer.run.record.jobs):
+        ranking = f"{named('statistic', 'ks')}, which tests the ranking of all its genes"
+        remedy = f"{ranking}, for hints only; or more samples."
+    if any(each.significant for each in answer.recorded.values()):
+        return "Its findings were filtered out of the table.", "the table as enrich wrote it."
+    if called := sum(bool(row.unexplained) for row in answer.rows):
+        cause = f"The test calls {counted(called, 'term')}, but none has evidence enough."
+        remedy = f"{wording.explain_command()} on one of them, which says why."
+    elif answer.vetoed:
+        cause = f"The test calls {counted(answer.vetoed, 'term')}, but the samples confirm none"
+        cause += ": those genes may merely move together."
+        remedy = f"{named('block')}, if the samples come in pairs or batches; or more samples."
+    elif answer.ranked:
+        cause = "No term's genes gather at the end of this ranking."
+        remedy = "check that the scores rank the genes as you mean."
+    elif ids > 2 * answer.size:
+        cause = f"Only {answer.size:,} of its {ids:,} ids could be tested."
+        remedy = (
+            f"see under Input what became of the others, and give {named('id_map')} if need be."
+        )
+    elif answer.size < _FEW_GENES:
+        cause = f"With {counted(answer.size, 'gene')} to test, a term can hardly stand out."
+    else:
+        cause = f"No term holds more of these {answer.size:,} genes than chance would give it."
+        remedy = f"other gene sets, such as pathways; or {remedy}"
+    return f"No finding. {cause}", remedy
 
 
 def _reading(answer: StudyAnswer) -> Iterator[str]:
@@ -173,9 +257,8 @@ def _reading(answer: StudyAnswer) -> Iterator[str]:
         among = "among the ranking's leading genes" if answer.ranked else f"in {where}"
         expected = row.term_size * row.study_size / row.background_size
         fold = wording.times(row.fold_enrichment)
-        genes = f"{row.term_size:,} background genes in “{row.label}”"
-        yield f"Of the {genes}, {row.hits:,} are {among}."
-        yield f"Chance would put {expected:.1f} there, so the enrichment is {fold}."
+        yield f"Of the {row.term_size:,} background genes in “{row.label}”, {row.hits:,} are"
+        yield f"{among}. Chance would put {expected:.1f} there, so the enrichment is {fold}."
     if not row.signal:
         yield "A finding on the same genes as a better one is among its related terms."
     if row.probability is not None:
@@ -193,19 +276,3 @@ def _reading(answer: StudyAnswer) -> Iterator[str]:
             "Whether a finding is an effect, or only genes that move together, cannot be known "
             f"without the samples, which {named('matrix')} takes."
         )
-
-
-def remainder(run: ReportedRun) -> Iterator[Block]:
-    """A PDF has no table to search, so it names each finding that the first section does not."""
-    room = _room(run)
-    for number, answer in enumerate(run.answers()):
-        lines, shown = [], (1 + room.related * room.in_full) * (number < LISTED_STUDIES)
-        for themes, most in ThemeBlocks(answer, room).groups():
-            for place, theme in enumerate(themes):
-                for row in theme.findings[shown if place < most else 0 :]:
-                    numbers = ", ".join(filter(None, wording.number_cells(row, answer.effect)))
-                    lines.append(f"{row.label} ({row.namespace}, {numbers})")
-        if lines:
-            yield Paragraph(answer.name, "heading")
-        for start in range(0, len(lines), 30):
-            yield Paragraph("; ".join(lines[start : start + 30]), "note")

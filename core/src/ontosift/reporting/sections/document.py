@@ -8,28 +8,26 @@ from ontosift import __version__
 from ontosift.files.figures import figure_style
 from ontosift.reporting.comparison import Comparison
 from ontosift.reporting.content import Block, Document, Fold, Plot, Section
-from ontosift.reporting.drawing.frame import notice
 from ontosift.reporting.run import FEW_STUDIES, ReportedRun
-from ontosift.reporting.sections import answers, compared, inputs, plots, regions, samples, terms
+from ontosift.reporting.sections import answers, compared, graph, inputs, plots, rankings, terms
 from ontosift.reporting.sections.methods import for_paper, is_gene_ontology, release_of
 from ontosift.reporting.wording import counted, explain_command, listed
 
 
+@figure_style()
 def compose(run: ReportedRun, comparison: Comparison | None) -> Document:
-    graphs = plots.graphs(run, comparison)
-    parts: list[tuple[str, str, str, Iterable[Block]]] = [
-        ("findings", "Findings", "", answers.findings(run)),
-        ("figures", "Figures", "Figures", plots.figures(run)),
-        ("samples", "Samples", "The findings in each sample", samples.in_samples(run)),
-        ("comparison", "Lists compared", "The lists compared", compared.lists(run, comparison)),
-        ("graph", "Ontology", "Where the findings sit in the ontology", graphs),
-        ("compare", "Methods compared", "The methods side by side", terms.side_by_side(run)),
-        ("table", "All terms", "All terms", terms.all_terms(run)),
-        ("regions", "Regions", "Where the regions lie", regions.distances(run)),
-        ("input", "Input", "What became of the input genes", inputs.fates(run)),
-        ("methods", "For your paper", "Methods, for your paper", for_paper(run)),
+    sections = [
+        Section("findings", "Findings", list(answers.findings(run))),
+        Section("figures", "Figures", [*plots.of_findings(run), *rankings.of_rankings(run)]),
+        Section("samples", "In the samples", plots.in_samples(run)),
+        Section("comparison", "Lists compared", list(compared.lists(run, comparison))),
+        Section("graph", "In the ontology", list(graph.graphs(run, comparison))),
+        Section("compare", "Methods compared", list(terms.side_by_side(run))),
+        Section("table", "All terms", list(terms.all_terms(run))),
+        Section("regions", "Where the regions lie", list(inputs.distances(run))),
+        Section("input", "Input", list(inputs.fates(run))),
+        Section("methods", "Methods, for your paper", list(for_paper(run))),
     ]
-    sections = (Section(anchor, link, title, list(blocks)) for anchor, link, title, blocks in parts)
     footer = f"Made by ontosift {__version__}. To ask why a term is or is not here, use "
     return Document(
         _title(run.studies),
@@ -40,13 +38,13 @@ def compose(run: ReportedRun, comparison: Comparison | None) -> Document:
     )
 
 
-def draw_figures(document: Document) -> dict[str, Figure]:
-    with figure_style():
-        figures = {plot.name: plot.draw() for plot in _plots_in(document.sections)}
-        if "dotplot" not in figures:
-            figures["dotplot"] = notice("There is no finding to plot.")
-    for name, figure in figures.items():
-        figure.set_label(name)
+@figure_style()
+def figures_of(document: Document) -> dict[str, Figure]:
+    """There is always a `dotplot`, which a workflow may wait for."""
+    figures = {plot.name: plot.figure for plot in _plots_in(document.sections)}
+    if "dotplot" not in figures:
+        figures["dotplot"] = Figure(figsize=(2.5, 0.5))
+        figures["dotplot"].text(0.5, 0.5, "There is no finding to plot.", ha="center", va="center")
     return figures
 
 
@@ -61,22 +59,19 @@ def _plots_in(blocks: Iterable[Block | Section]) -> Iterator[Plot]:
 def _title(names: list[str]) -> str:
     if len(names) < 2:
         return names[0] if names else "Results"
-    stem = names[0].removesuffix(".up")
-    if names == [f"{stem}.up", f"{stem}.down"]:
-        return f"{stem}: up and down"
-    stems = {name.partition(".")[0] for name in names}  # a table's lists are NAME.up and so on
+    stems = {name.rpartition(".")[0] or name for name in names}  # a table gives NAME.up and so on
     lists = counted(len(names), "gene list")
     return f"{stems.pop()}: {lists}" if len(stems) == 1 else lists
 
 
-def _facts(run: ReportedRun) -> list[str]:
-    facts = []
+def _facts(run: ReportedRun) -> Iterator[str]:
     sizes = {each.genes for each in run.record.backgrounds} if run.record else set()
     if len(sizes) == 1:
-        facts.append(f"Background of {sizes.pop():,} genes")
+        yield f"Background of {sizes.pop():,} genes"
     provenance = {} if run.leaves_out_ontology else run.index.provenance
     if release := release_of(provenance.get("ontology") or {}):
-        facts.append(f"{'Gene Ontology' if is_gene_ontology(run) else 'Ontology'} {release}")
+        yield f"{'Gene Ontology' if is_gene_ontology(run) else 'Ontology'} {release}"
     if releases := list(filter(None, map(release_of, provenance.get("annotations", ())))):
-        facts.append(f"Annotation {listed(releases)}")
-    return facts + [f"Method {method}" for method in run.methods[:1]]
+        yield f"Annotation {listed(releases)}"
+    if run.methods:
+        yield f"Method {run.methods[0]}"

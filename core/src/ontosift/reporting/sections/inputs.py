@@ -1,17 +1,15 @@
-"""How the input was read, what became of its ids, and the bias in its choice of genes."""
+"""How the input was read, what became of its ids and regions, and the bias in its genes."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 
 import numpy as np
 
 from ontosift.base.arrays import Floats
+from ontosift.files.figures import PALETTE
 from ontosift.reporting.content import Block, Fold, Paragraph, Plot, Span, Words
-from ontosift.reporting.drawing.rankings import bias_plot
-from ontosift.reporting.run import FEW_STUDIES, LISTED_STUDIES, ReportedRun, StudyAnswer
-from ontosift.reporting.sections.plots import figure_name
-from ontosift.reporting.wording import counted, listed, namespace_title
-from ontosift.results.record import BackgroundRecord
+from ontosift.reporting.drawing import DASHED, FAINT, framed
+from ontosift.reporting.run import LISTED_STUDIES, ReportedRun, StudyAnswer
+from ontosift.reporting.wording import counted, file_name, shortened
 
 _FATES = {
     "merged": "repeated under another name",
@@ -21,7 +19,7 @@ _FATES = {
     "spreadsheet_damage": "damaged by a spreadsheet",
     "unknown": "not recognised",
 }
-_STUDIES_IN_BIAS_PLOT, _TOP_OF_RANKING = 6, 0.1
+_STUDIES_IN_BIAS_PLOT, _DISTANCE_PLOTS, _TOP_OF_RANKING = 6, 12, 0.1
 
 
 def fates(run: ReportedRun) -> Iterator[Block]:
@@ -31,30 +29,20 @@ def fates(run: ReportedRun) -> Iterator[Block]:
         return
     notes = dict.fromkeys(note for job in record.jobs for note in job.notes)
     yield from map(Paragraph, list(notes)[:LISTED_STUDIES])
-    shown = set(run.studies[:LISTED_STUDIES])
-    studies = [study for study in record.studies if study.name in shown]
+    studies = [each.record for each in run.answers(LISTED_STUDIES) if each.record]
     for study in (each for each in studies if each.genes["ids"]):
         counts = f": {study.genes['used']:,} of {counted(study.genes['ids'], 'id')} tested"
-        title: Words = [Span(study.name, "strong"), counts]
-        yield _ids(title, study.genes, study.examples, run.is_small)
-    numbers = list(dict.fromkeys(study.background for study in studies))
-    for number in numbers:
-        first = next(study.name for study in studies if study.background == number)
-        name = "Background" + f" of {first}" * (len(numbers) > 1)
-        yield from _background(name, record.backgrounds[number], len(numbers) <= FEW_STUDIES)
+        yield _ids([Span(study.name, "strong"), counts], study.genes, study.examples, run.is_small)
+    users = {study.background: study.name for study in reversed(studies)}
+    for number, first in sorted(users.items()):
+        background = record.backgrounds[number]
+        name = Span(f"Background of {first}" if len(users) > 1 else "Background", "strong")
+        source = f"from {counted(background.ids, 'id')}" if background.ids else "of the annotation"
+        title: Words = [name, f": {counted(background.genes, 'gene')} {source}"]
+        yield _ids(title, background.status, background.examples, run.is_small)
     if plots := list(_bias_plots(list(run.answers(_STUDIES_IN_BIAS_PLOT)))):
         yield Paragraph("The bias that was removed", "heading")
         yield from plots
-
-
-def _background(name: str, background: BackgroundRecord, in_full: bool) -> Iterator[Block]:
-    ids, universes = background.ids, background.universes
-    source = "of the annotation" if ids is None else f"from {counted(ids, 'id')}"
-    title: Words = [Span(name, "strong"), f": {counted(background.genes, 'gene')} {source}"]
-    yield _ids(title, background.status, background.examples, in_full)
-    if in_full:
-        parts = [f"{each.genes:,} in {namespace_title(n).lower()}" for n, each in universes.items()]
-        yield Paragraph(f"Of these, the tests counted {listed(parts)}.", "note")
 
 
 def _ids(
@@ -64,9 +52,9 @@ def _ids(
     for fate, meaning in _FATES.items():
         if count := counts.get(fate):
             ids = examples.get(fate, [])[: None if in_full else 10]
-            named = ", ".join(ids) + f" and {count - len(ids):,} more" * (len(ids) < count)
+            more = f" and {count - len(ids):,} more" if len(ids) < count else ""
             rejected.append(f"{count:,} {meaning}")
-            lines.append(Paragraph([f"{rejected[-1]}: ", Span(named, "muted")]))
+            lines.append(Paragraph([f"{rejected[-1]}: ", Span(", ".join(ids) + more, "muted")]))
     if not lines:
         return Paragraph(title)
     return Fold([title, " ", Span(f"({'; '.join(rejected)})", "muted")], lines, on_paper=in_full)
@@ -78,17 +66,25 @@ def _bias_plots(answers: Sequence[StudyAnswer]) -> Iterator[Plot]:
         for covariate, values in answer.details.covariates.items() if answer.details else ():
             if (own := _chosen_by_tenth(answer, values)) is not None:
                 shares.setdefault(covariate, {})[answer.name] = own
-    measure = "% in the top tenth" if answers and answers[0].ranked else "% of genes in the list"
     for covariate, by_study in shares.items():
+        figure, axes = framed(290, 142, left=48, foot=44 + 13 * len(by_study))
+        lines = []
+        for values, colour in zip(by_study.values(), PALETTE, strict=False):
+            axes.axhline(values.mean(), **DASHED | {"color": colour})
+            lines += axes.plot(range(1, 11), values, color=colour, marker="o", markersize=4)
+        measure = "% in the top tenth" if answers[0].ranked else "% of genes in the list"
+        axes.set(xticks=range(1, 11), ylim=(0, None), ylabel=measure)
+        axes.set_xlabel(f"{shortened(covariate, 30)}, in tenths from low to high")
+        figure.legend(lines, [shortened(name, 55) for name in by_study], loc="lower left")
         caption = (
             f"Where a line is not level, {covariate} sways which genes are chosen. The correction "
             f"judges each term against genes of like {covariate}, not against the dashed average."
         )
-        draw = partial(bias_plot, covariate, measure, by_study)
-        yield Plot(figure_name("bias", covariate), "", caption, draw)
+        yield Plot(f"bias-{file_name(covariate)}", "", caption, figure)
 
 
 def _chosen_by_tenth(answer: StudyAnswer, values: Floats) -> Floats | None:
+    """The percentage of genes that were chosen, in each tenth of the covariate."""
     details = answer.details
     assert details
     if answer.ranked and details.signed is not None:
@@ -100,3 +96,24 @@ def _chosen_by_tenth(answer: StudyAnswer, values: Floats) -> Floats | None:
         return None
     tenths = np.array_split(chosen[known[values[known].argsort(kind="stable")]], 10)
     return np.array([100 * each.mean() for each in tenths])
+
+
+def distances(run: ReportedRun) -> Iterator[Plot]:
+    """Those of regions from the starts of genes, beside those that chance gives."""
+    drawn = [(s.name, s.regions) for s in run.described.values() if s.regions and s.regions.regions]
+    for number, (name, counts) in enumerate(drawn[:_DISTANCE_PLOTS], 1):
+        figure, axes = framed(340, 130, left=48, top=22, foot=40)
+        found, expected = 100 * np.array(list(counts.kilobases.values())).T
+        places = np.arange(len(found))
+        chance = "The background regions" if counts.background_regions else "Random places"
+        axes.bar(places - 0.2, found, 0.4, color=PALETTE[0], label="These regions")
+        axes.bar(places + 0.2, expected, 0.4, color=FAINT, label=chance)
+        axes.set_xticks(places, list(counts.kilobases))
+        axes.set(xlabel="Distance to the nearest gene's start, in kb", ylabel="% of regions")
+        figure.legend(loc="upper center", ncols=2)
+        caption = (
+            f"{counts.assigned:,} of the {counts.regions:,} regions went to a gene. If the bars "
+            "are alike though you expect promoters, the regions and the genes may be of "
+            "different assemblies."
+        )
+        yield Plot(f"distances-{number}", name, caption, figure)

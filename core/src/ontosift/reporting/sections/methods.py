@@ -9,8 +9,6 @@ from urllib.parse import quote
 
 from ontosift.reporting.content import Paragraph, Span
 from ontosift.reporting.run import ReportedRun
-from ontosift.reporting.sections.regions import describe_genes
-from ontosift.reporting.sections.samples import sample_sentences
 from ontosift.reporting.wording import counted, listed, namespace_title
 from ontosift.results.record import JobRecord, RunRecord
 from ontosift.scoring.hookspec import Citation, Kind
@@ -27,6 +25,12 @@ _GENE_ONTOLOGY = (
         "Genetics 224:iyad031",
         "10.1093/genetics/iyad031",
     ),
+)
+_LIMMA = Citation(
+    "Smyth GK (2004). Linear models and empirical Bayes methods for assessing differential "
+    "expression in microarray experiments. Statistical Applications in Genetics and Molecular "
+    "Biology 3:3",
+    "10.2202/1544-6115.1027",
 )
 _CORRECTIONS = {
     "bh": "Benjamini-Hochberg correction",
@@ -81,9 +85,9 @@ def _sentences(run: ReportedRun, cite: Callable[..., str]) -> Iterator[str]:
     yield f"{subject} enrichment was analysed with ontosift{software}."
     yield from _sources(run)
     if not record:
-        yield from [f"Terms were scored with {listed(run.methods)}."] * bool(run.methods)
+        yield f"Terms were scored with {listed(run.methods) or 'an unknown method'}."
         return
-    yield from describe_genes(record)
+    yield from _assignments(record)
     ranked = {each.method for each in run.recorded if each.ranked}
     if record.options.ranked:
         ranked = set(record.methods)
@@ -99,7 +103,7 @@ def _sentences(run: ReportedRun, cite: Callable[..., str]) -> Iterator[str]:
     for label, method in record.methods.items():
         yield from _method(run, record, label, label in ranked, cite(method.citation))
         yield from _covariates(record, label)
-    yield from sample_sentences(record, _CORRECTIONS[record.options.correction_of_samples], cite)
+    yield from _samples(record, cite)
     if ranked and not all(study.comparison for study in record.studies):
         yield _SHUFFLED_GENES
     yield f"The random seed was {record.options.seed}."
@@ -139,6 +143,28 @@ def _sources(run: ReportedRun) -> Iterator[str]:
         yield f"Annotations with {listed(reasons)} were left out."
 
 
+def _assignments(record: RunRecord) -> Iterator[str]:
+    """How regions, and another species' genes, became genes of the index."""
+
+    def files(role: str) -> str:
+        found = (job.inputs[role]["file"] for job in record.jobs if role in job.inputs)
+        return listed(list(dict.fromkeys(found)))
+
+    if counts := next((study.regions for study in record.studies if study.regions), None):
+        limit = f", up to {counts.max_distance:,} bases away" if counts.max_distance else ""
+        yield (
+            f"Each region was assigned to the gene in {files('gene_positions')} whose start is "
+            f"nearest to its middle{limit}; a gene's territory is the bases that it would get."
+        )
+        if counts.background_regions:
+            yield "Background regions were assigned alike."
+    if table := files("orthologs"):
+        yield (
+            f"Each gene counted as one orthologue from {table}: that of the same name, or else "
+            "the best annotated. Genes without any were left out, also of the background."
+        )
+
+
 def _table(table: TableReading) -> str:
     rule = f"an adjusted p-value under {table.padj_cutoff:g}"
     if table.lfc_cutoff:
@@ -146,8 +172,8 @@ def _table(table: TableReading) -> str:
     if table.top_genes:
         rule += f" (the best {table.top_genes:,} of a list at most)"
     apart = bool(table.lfc_column) and not table.pool_directions
-    sides = ", with those that went up and down kept apart" * apart
-    tested = "; the tested genes were the background" * (table.background == "tested genes")
+    sides = ", with those that went up and down kept apart" if apart else ""
+    tested = "; the tested genes were the background" if table.background == "tested genes" else ""
     return f"Genes with {rule} were selected{sides}{tested}."
 
 
@@ -178,7 +204,7 @@ def _lists(record: RunRecord) -> str:
         if universe.genes < background.genes
     )
     only = f"; in {listed(list(narrowed))}, only genes with an annotation there were counted"
-    return f"{lists} of {genes} genes was compared with {against}{only * bool(narrowed)}."
+    return f"{lists} of {genes} genes was compared with {against}{only if narrowed else ''}."
 
 
 def _terms(record: RunRecord, namespaces: list[str]) -> str:
@@ -212,10 +238,10 @@ def _method(
     sentences = [method.sentence or by_kind]
     if method.kind is Kind.FINDINGS:
         if any(each.own_test for each in run.recorded if each.method == label):
-            words["test"] = "its own statistic" + ", computed from a term's ranks" * ranked
+            words["test"] = "its own statistic of a term's ranks" if ranked else "its own statistic"
         rows = zip(*map(run.results.values, ("method", "significant", "p_adjusted")), strict=True)
         passed = all(p <= options.alpha for own, found, p in rows if found and own == label)
-        bound = "; a finding needs one of at most {alpha}" * passed
+        bound = "; a finding needs one of at most {alpha}" if passed else ""
         sentences.append("Its p-values come from {test}, with {correction}" + bound + ".")
     return [re.sub(r"{(\w+)}", lambda key: words.get(key[1], key[0]), each) for each in sentences]
 
@@ -226,11 +252,28 @@ def _covariates(record: RunRecord, label: str) -> list[str]:
         own = (name for each in study.results if each.method == label for name in each.covariates)
         used.update(list(dict.fromkeys(own)))
     whole = len(record.studies)
-    names = [name + f" (in {n:,} of {whole:,} lists)" * (n < whole) for name, n in used.items()]
-    where = " in choosing its findings" * (record.methods[label].kind is Kind.FINDINGS)
+    names = [c if n == whole else f"{c} (in {n:,} of {whole:,} lists)" for c, n in used.items()]
+    where = " in choosing its findings" if record.methods[label].kind is Kind.FINDINGS else ""
     if not names and any(study.regions for study in record.studies):
         return [f"{label} did not allow for the genes' unequal chances to get a region."]
     return [f"{label} allowed for bias by {listed(names)}{where}."] if names else []
+
+
+def _samples(record: RunRecord, cite: Callable[..., str]) -> Iterator[str]:
+    if not (compared := [study.comparison for study in record.studies if study.comparison]):
+        return
+    contrasts = listed(list(dict.fromkeys(f"({each.words})" for each in compared)))
+    share = f"In {len(compared):,} of {len(record.studies):,} lists, a"
+    counts = any(each.counts for each in compared)
+    yield (
+        f"{'A' if len(compared) == len(record.studies) else share} term also had to differ in the "
+        f"list's direction between the samples {contrasts}. Its score in a sample was the mean "
+        "of its genes' centred and scaled log expression"
+        f"{'; counts were normalised for depth and logged' if counts else ''}. "
+        f"Scores were compared by a two-sided moderated t-test {cite(_LIMMA)}, with a trend "
+        "in term size and the prior degrees of freedom capped at the residual ones, at "
+        f"{record.options.alpha:g} after {_CORRECTIONS[record.options.correction_of_samples]}."
+    )
 
 
 def _span(numbers: list[int]) -> str:

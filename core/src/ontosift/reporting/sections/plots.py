@@ -1,149 +1,173 @@
-"""Which figures a run gets, and what each shows."""
+"""The figures of one study's findings: the dot plot, the network, and the samples' scores."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from statistics import fmean
 
 import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.ticker import LogLocator, NullLocator
 
-from ontosift.reporting.comparison import Comparison
-from ontosift.reporting.content import Fold, Gene, Plot
-from ontosift.reporting.drawing.colours import strength_colours
-from ontosift.reporting.drawing.dotplot import dot_plot
-from ontosift.reporting.drawing.graph import graph_plot
-from ontosift.reporting.drawing.network import network_plot
-from ontosift.reporting.drawing.rankings import barcode_plot, running_plot
-from ontosift.reporting.findings import group_rows, term_key
-from ontosift.reporting.run import UNNAMED_EFFECT, ReportedRun, StudyAnswer
-from ontosift.reporting.wording import namespace_title, p_value, some_of
+from ontosift.files.figures import PALETTE
+from ontosift.reporting import drawing, wording
+from ontosift.reporting.content import Block, Fold, Paragraph, Plot, Tabulation
+from ontosift.reporting.drawing import FAINT, INK, MUTED, SMALL_FONT, text_width
+from ontosift.reporting.findings import best_of_namespaces
+from ontosift.reporting.run import UNNAMED_EFFECT, Gene, ReportedRun, StudyAnswer
 from ontosift.results.columns import ResultRow
-from ontosift.scoring.universe import is_flat
-from ontosift.scoring.weights import ranking_weights
+from ontosift.results.record import ComparisonRecord
 
-_STUDIES_WITH_OWN_GRAPHS = 2
-_PLOTTED_FINDINGS, _BARCODES, _RUNNING_SCORES, _GRAPH_FINDINGS = 24, 10, 4, 8
-_NETWORK_FINDINGS, _NETWORK_GENES = 6, 36
-
-
-def figure_name(*parts: str) -> str:
-    return "-".join(re.sub(r"[^A-Za-z0-9]+", "_", part)[:40] for part in parts if part)
-
-
-def own_part(answer: StudyAnswer) -> str:
-    """What sets a study's files apart from the others', even where letter case does not."""
-    studies = answer.run.studies
-    names = [figure_name(each).lower() for each in studies]
-    alike = names.count(figure_name(answer.name).lower()) > 1
-    return "" if len(studies) == 1 else f"{studies.index(answer.name) + 1} " * alike + answer.name
+_PLOTTED_FINDINGS, _NETWORK_FINDINGS, _NETWORK_GENES, _STUDIES_WITH_SAMPLES = 24, 6, 36, 12
+_SMALLEST_DOT, _LARGEST_DOT = 25, 225  # in square points
+_GENE_ROW, _LINK_LENGTH = 12, 85
+_GROUP_STYLES = ("#c7333a", "o", -0.14), ("#2076b3", "s", 0.14)  # colour, marker and offset
+_ABOUT_SCORES = (
+    "A term's score is the mean of its genes' expression, each centred and in units of its spread. "
+    "Every finding also differs in its score between the groups, so it is more than genes that "
+    "merely move together."
+)
 
 
-def figures(run: ReportedRun) -> Iterator[Plot]:
-    few = list(run.answers_of_every_method()) if run.is_small else []
-    firsts = [answer for answer in few if answer.findings and answer.method == run.methods[0]]
-    for answer in firsts:
-        yield from (_of_study(answer, plot) for plot in _plots(answer, firsts))
-    methods = run.record.methods if run.record else {}
-    gsea = next((label for label, each in methods.items() if each.name == "gsea"), "")
-    for answer in (each for each in few if each.method == gsea):
-        curves = _running_scores(answer, methods[gsea].options["power"])
-        yield from (_of_study(answer, plot) for plot in curves)
+def of_findings(run: ReportedRun) -> Iterator[Plot]:
+    """The studies share their scales."""
+    answers = [each for each in run.answers() if each.findings] if run.is_small else []
+    among = [row for each in answers for row in each.best(_PLOTTED_FINDINGS)[0]]
+    changes = [abs(gene.change) for each in answers for gene in _network_genes(each) if gene.change]
+    for answer in answers:
+        rows, caption = answer.best(_PLOTTED_FINDINGS)
+        if answer.effect != UNNAMED_EFFECT:
+            caption += " The dashed line marks no enrichment."
+        figure = _dot_plot(rows, among, answer.effect)
+        yield Plot(answer.figure_name("dotplot"), answer.titled("Best findings"), caption, figure)
+        if genes := _network_genes(answer):
+            rows, caption = answer.best(_NETWORK_FINDINGS)
+            caption += f" Each has {'its most changed' if changes else 'some of its'} genes here."
+            figure = _network(rows, genes, math.ceil(np.quantile(changes or [0], 0.9)))
+            title = answer.titled("Findings and their genes")
+            yield Plot(answer.figure_name("network"), title, caption, figure)
 
 
-def _of_study(answer: StudyAnswer, plot: Plot) -> Plot:
-    """Among several studies, the plot's name and title say whose it is."""
-    own, (kind, _, number) = own_part(answer), plot.name.partition("-")
-    title = f"{answer.name}: " * bool(own) + plot.title
-    return plot._replace(name=figure_name(kind, own, number), title=title)
+def _dot_plot(rows: Sequence[ResultRow], among: Sequence[ResultRow], effect: str) -> Figure:
+    """`among` sets the scales. `effect` names that column, if it is to place the dots."""
+    figure, axes, places = drawing.term_frame(rows, 190, top=2, foot=32)
+    title, values, chance = _measure(among, effect)
+    if chance is not None:
+        axes.axvline(chance, **drawing.DASHED)
+        values += [chance, chance + 1]
+    low, high = min(values), max(values)
+    if chance and low > 0:
+        axes.set_xscale("log")
+        steps = (1, 1.5, 2, 3, 5, 7) if high < 8 * low else (1, 2, 5) if high < 100 * low else (1,)
+        axes.xaxis.set(major_locator=LogLocator(subs=steps), minor_locator=NullLocator())
+        axes.xaxis.set_major_formatter("{x:,g}")
+    axes.set_xlabel(title)
+    axes.update_datalim([(low, 0), (high, 0)])
+    least, most = min(map(_gene_count, among)), max(1, *map(_gene_count, among))
+    areas = [_area(_gene_count(row) / most) for row in rows]
+    colours = drawing.strength_colours(among)
+    dots = axes.scatter(_measure(rows, effect)[1], places, areas, list(map(drawing.strength, rows)))
+    dots.set(cmap=colours.cmap, norm=colours.norm, edgecolor=INK, linewidth=0.6, zorder=3)
+    counts = sorted({least, round(math.sqrt(least * most)), most})
+    samples = {f"{count:,}": drawing.sample_dot(_area(count / most)) for count in counts}
+    drawing.add_keys(figure, colours, "Term size" if rows[0].hits is None else "Genes", samples)
+    return figure
 
 
-def _plots(answer: StudyAnswer, answers: Sequence[StudyAnswer]) -> Iterator[Plot]:
-    """`answers` share their scales."""
-    rows, caption = _plotted(answer, _PLOTTED_FINDINGS)
-    alike = (each for each in answers if each.effect == answer.effect)
-    among = [row for each in alike for row in _plotted(each, _PLOTTED_FINDINGS)[0]]
-    caption += " The dashed line marks no enrichment." * (answer.effect != UNNAMED_EFFECT)
-    yield Plot("dotplot", "Best findings", caption, partial(dot_plot, rows, among, answer.effect))
+def _measure(rows: Sequence[ResultRow], effect: str) -> tuple[str, list[float], int | None]:
+    """The axis's title, each row's value on it, and the value that chance would give, if known."""
+    if effect:
+        chance = None if effect == UNNAMED_EFFECT else int("fold" in effect.lower().split())
+        return wording.capitalised(effect), [row.effect or 0 for row in rows], chance
+    if rows[0].fold_enrichment is not None:
+        return "Fold enrichment", [row.fold_enrichment or 0 for row in rows], 1
+    return "\N{MINUS SIGN}log10 p", [-row.log10_p for row in rows], 0
 
-    if genes := _network_genes(answer):
-        rows, caption = _plotted(answer, _NETWORK_FINDINGS)
-        changes = [abs(g.change) for each in answers for g in _network_genes(each) if g.change]
-        caption += f" Each has {'its most changed' if changes else 'some of its'} genes here."
-        draw = partial(network_plot, rows, genes, math.ceil(np.quantile(changes or [0], 0.9)))
-        yield Plot("network", "Findings and their genes", caption, draw)
 
-    rows, caption = _plotted(answer, _BARCODES)
-    placed = ((row.label, answer.term_places(row)) for row in rows if answer.ranked)
-    if codes := [(label, places) for label, places in placed if len(places)]:
-        caption += " Strokes are genes, bars count them, and chance gives the dashed line."
-        draw = partial(barcode_plot, codes, answer.ranking_order)
-        yield Plot("barcodes", "Places in the ranking", caption, draw)
+def _gene_count(row: ResultRow) -> int:
+    return row.term_size if row.hits is None else row.hits
+
+
+def _area(share: float) -> float:
+    return _SMALLEST_DOT + (_LARGEST_DOT - _SMALLEST_DOT) * math.pow(share, 0.75)
 
 
 def _network_genes(answer: StudyAnswer) -> list[Gene]:
-    rows = _plotted(answer, _NETWORK_FINDINGS)[0]
-    each = (answer.genes_of([row])[: _NETWORK_GENES // len(rows)] for row in rows)
+    rows = answer.best(_NETWORK_FINDINGS)[0]
+    each = (answer.genes_of(row)[: _NETWORK_GENES // len(rows)] for row in rows)
     return list(dict.fromkeys(gene for genes in each for gene in genes))
 
 
-def _running_scores(answer: StudyAnswer, power: float) -> Iterator[Plot]:
-    """With the raised genes on the left, so a lowered term's curve dips to its negative `es`."""
-    for number, row in enumerate(_plotted(answer, _RUNNING_SCORES)[0], 1):
-        if (places := answer.places(row.namespace)) is None:
-            continue
-        assert answer.record and answer.details and answer.details.signed is not None
-        sign = -1 if answer.record.direction == "down" else 1
-        order = np.argsort(sign * places)[: np.count_nonzero(~np.isnan(places))]
-        scores = sign * answer.details.signed[order]
-        weights, _ = ranking_weights(scores, power, bool(answer.record.direction))
-        steps = weights * np.isin(order, answer.run.term_genes(row))
-        numbers = f"NES = {sign * (row.effect or 0):.2f}, adjusted p = {p_value(row.p_adjusted)}"
-        along = "from most up to most down" if sign < 0 else answer.ranking_order
-        draw = partial(running_plot, row.label, numbers, scores, steps, along)
-        caption = "The curve rises at each of the term's genes, which the strokes mark."
-        yield Plot(f"running-{number}", "Running score", caption, draw)
+def _network(rows: Sequence[ResultRow], genes: Sequence[Gene], reach: float) -> Figure:
+    """The findings in the middle, linked to their genes on both sides. Colours end at ±`reach`."""
+    names = [f"{wording.wrapped(row.label, 24, 90)}\n({len(row.genes):,} genes)" for row in rows]
+    holders = {gene: [n for n, row in enumerate(rows) if gene.id in row.genes] for gene in genes}
+    genes = sorted(genes, key=lambda gene: fmean(holders[gene]))
+    labels = [wording.shortened(gene.label, 30) for gene in genes]
+    across, lines = text_width(names, SMALL_FONT) / 2 + _LINK_LENGTH, math.ceil(len(genes) / 2)
+    tallest = 24 + 10 * max(name.count("\n") for name in names)
+    height = max(_GENE_ROW * lines, tallest * len(rows))
+    edge = across + 8 + text_width(labels, SMALL_FONT)
+    figure, axes = drawing.framed(2 * edge, height, foot=8 + drawing.KEY_HEIGHT if reach else 8)
+    axes.set(xlim=(-edge, edge), ylim=(height, 0))
+    axes.set_axis_off()
+    sides = np.resize([-1, 1], len(genes))
+    downs = (np.arange(len(genes)) // 2 + 0.5) * height / lines
+    for number, (name, colour) in enumerate(zip(names, PALETTE, strict=False)):
+        y, box = (number + 0.5) * height / len(rows), {"fc": "white", "ec": colour, "lw": 1.5}
+        axes.text(0, y, name, size=SMALL_FONT, ha="center", va="center", bbox=box)
+        half = text_width([name], SMALL_FONT) / 2 + 4
+        own = [n for n, gene in enumerate(genes) if number in holders[gene]]
+        # Curves start and end upright, so they are made with x and y exchanged.
+        links = drawing.curves([(y, sides[n] * half), (downs[n], sides[n] * across)] for n in own)
+        path = Path(np.flip(links.vertices, axis=1), links.codes)
+        axes.add_artist(PathPatch(path, fill=False, color=colour, linewidth=0.7, alpha=0.7))
+    for side, y, label in zip(sides, downs, labels, strict=True):
+        align = "left" if side > 0 else "right"
+        axes.text(side * (across + 8), y + 2.7, label, size=SMALL_FONT, ha=align)
+    colours = drawing.change_colours("log2 fold change", reach or 1)
+    fills = [FAINT if gene.change is None else colours.of(gene.change) for gene in genes]
+    axes.scatter(sides * across, downs, 70, fills, edgecolors=MUTED, linewidths=0.5, zorder=3)
+    if reach:
+        unknown = {"not known": drawing.sample_dot(70)} if FAINT in fills else {}
+        drawing.add_keys(figure, colours, "", unknown)
+    return figure
 
 
-def _plotted(answer: StudyAnswer, most: int) -> tuple[list[ResultRow], str]:
-    """Every finding if they fit, or else the best that have a line; and words for that."""
-    rows, count = answer.findings, len(answer.findings)
-    if count > most:
-        rows = best_of_namespaces([theme.lead for theme in answer.themes], most)
-    distinct = ", without those on the same genes" * (len(answer.themes) < count > most)
-    return rows, f"{some_of(len(rows), count, 'finding')}{distinct}."
+def in_samples(run: ReportedRun) -> list[Block]:
+    blocks: list[Block] = []
+    for answer in run.answers(_STUDIES_WITH_SAMPLES):
+        if answer.findings and answer.record and (compared := answer.record.comparison):
+            blocks.append(Fold(answer.name, list(_scores(answer, compared)), open=run.is_small))
+    if blocks and len(run.studies) > _STUDIES_WITH_SAMPLES:
+        blocks.append(Paragraph(f"These are of the first {_STUDIES_WITH_SAMPLES} lists.", "note"))
+    return [Paragraph(_ABOUT_SCORES), *blocks] if blocks else []
 
 
-def best_of_namespaces(rows: Sequence[ResultRow], most: int) -> list[ResultRow]:
-    """In their order. The first namespace has three turns for each of another's."""
-    groups = group_rows(rows, "namespace").values()
-    turns = [
-        n * (3 if later else 1) for later, group in enumerate(groups) for n in range(len(group))
-    ]
-    return [rows[n] for n in sorted(sorted(range(len(rows)), key=turns.__getitem__)[:most])]
-
-
-def graphs(run: ReportedRun, comparison: Comparison | None) -> Iterator[Fold]:
-    """A graph for each namespace with a finding: of each study, or of all if there are many."""
-    if comparison and len(run.studies) > _STUDIES_WITH_OWN_GRAPHS:
-        best: dict[tuple[str, str], ResultRow] = {}
-        for row in (row for each in run.answers(len(comparison.studies)) for row in each.rows):
-            if row.score >= best.get(term_key(row), row).score:
-                best[term_key(row)] = row
-        sources = [("", "", comparison.terms, list(best.values()))]
-    else:
-        sources = [(own_part(each), each.name, each.findings, each.rows) for each in run.answers()]
-    every_finding = [row for _, _, findings, _ in sources for row in findings]
-    is_first = True
-    for own, study, findings, rows in sources:
-        for namespace, leads in group_rows(findings, "namespace").items():
-            if not run.knows(namespace) or is_flat(run.index.ontology, namespace):
-                continue
-            top = leads[:_GRAPH_FINDINGS]
-            scored = [row for row in rows if row.namespace == namespace]
-            caption = f"{some_of(len(top), len(leads), 'finding')}, below their more general terms."
-            caption += " Other terms have the colour of their best score in any list." * (not study)
-            draw = partial(graph_plot, run.hierarchy, top, scored, strength_colours(every_finding))
-            title = f"{study}: " * bool(own) + namespace_title(namespace)
-            plot = Plot(figure_name("graph", own, namespace), "", caption, draw)
-            yield Fold(title, [plot], open=is_first)
-            is_first = False
+def _scores(answer: StudyAnswer, compared: ComparisonRecord) -> Iterator[Block]:
+    scores = {namespace: each.sample_scores for namespace, each in answer.recorded.items()}
+    kept = [row for row in answer.findings if row.term in scores[row.namespace]]
+    if not (rows := best_of_namespaces(kept, _PLOTTED_FINDINGS)):
+        return
+    figure, axes, places = drawing.term_frame(rows, 190, top=2, foot=8)
+    matrix = np.array([scores[row.namespace][row.term] for row in rows])
+    groups = np.split(matrix, [compared.first_count], axis=1)
+    for own, (colour, marker, offset) in zip(groups, _GROUP_STYLES, strict=True):
+        heights = np.repeat(places, own.shape[1]) + offset
+        axes.plot(own.ravel(), heights, marker, color=colour, ms=4, mew=0, alpha=0.7)
+    axes.set_xlabel("Score in each sample")
+    names = [wording.shortened(group, 30) for group in compared.groups]
+    figure.legend(axes.lines, names, loc="lower right", ncols=2)
+    caption = f"{wording.some_of(len(rows), len(answer.findings))}, in {compared.words}."
+    if compared.block:
+        caption += " The dots still hold the differences between blocks."
+    if answer.vetoed:
+        caption += f" The samples do not confirm {wording.counted(answer.vetoed, 'other term')}."
+    yield Plot(answer.figure_name("samples"), "", caption, figure)
+    columns = [("Finding", 5), ("Difference in score", 2), ("Adjusted p in the samples", 2)]
+    cells = []
+    for row in rows:
+        p = wording.p_value(row.sample_p_adjusted or 0)
+        cells.append([row.label, f"{row.sample_difference or 0:+.2f}", p])
+    yield Tabulation(columns, cells, numbers=2)

@@ -1,51 +1,56 @@
-"""The rows of the results table: a few in a tabulation, all to search, and each method's best."""
+"""The rows of the results table: all of them to search, and each method's best side by side."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 
-from ontosift.reporting import content, wording
+from ontosift.reporting import wording
 from ontosift.reporting.content import Block, Fold, Paragraph, Span, Tabulation, Words
-from ontosift.reporting.findings import group_rows, top_rows
-from ontosift.reporting.run import ReportedRun, StudyAnswer
+from ontosift.reporting.findings import group_rows, numbered_genes
+from ontosift.reporting.run import ReportedRun
 from ontosift.results.columns import ResultRow
 
 # These keep a page small and quick to open, whatever the run's size.
 _BYTES_FOR_ONE, _BYTES_FOR_MANY, _BYTES_OF_A_ROW, _BYTES_OF_A_GENE = 1_000_000, 3_000_000, 260, 5
-_COMPARED_STUDIES = 30
-_FULL_BAR = 30  # the fold enrichment that fills a bar, on a log scale
+_PLAIN_ROWS, _COMPARED_STUDIES = 300, 30
+# Each with the way to write it, and with 1 if its lowest value is the best.
+_NUMBERS: list[tuple[str, str, Callable[[float], str], int]] = [
+    ("Genes", "hits", "{:,}".format, -1),
+    ("Size", "term_size", "{:,}".format, -1),
+    ("Fold", "fold_enrichment", wording.times, -1),
+    ("Effect", "effect", "{:.2f}".format, -1),
+    ("Probability", "signal_probability", wording.percent, -1),
+    ("Term alone", "posterior", wording.percent, -1),
+    ("p", "log10_p", wording.from_log10, 1),
+    ("Adjusted p", "p_adjusted", wording.p_value, 1),
+    ("In the samples", "sample_p_adjusted", wording.p_value, 1),
+]
 
 
 def term_name(row: ResultRow, linked: bool = True) -> Words:
-    url = wording.term_url(row.term) * linked
+    url = wording.term_url(row.term) if linked else ""
     name = Span(row.label, "strong" if row.significant else "", url, hint=row.term)
     remark = wording.remark(row)
     return [name, " ", Span(remark, "tag")] if remark else name
 
 
-def term_tabulation(
-    title: str, rows: Sequence[ResultRow], effect: str, names: Sequence[Words] = ()
-) -> Tabulation:
-    """Terms with their numbers. With `names` of their own, their enrichments also have bars."""
-    folded = not effect and rows[0].fold_enrichment is not None
-    amount = "Enrichment" if folded else wording.capitalised(effect)
-    width = max(1.5, len(amount) / 18) if amount else 0.2
-    sureness = wording.certainty_title(rows[0])
-    columns = [(title, 5.5), ("Genes", 1.1), (amount, width), (sureness, 1.1)]
-    plain = ([term_name(row), " ", Span(row.namespace, "muted")] for row in rows)
-    cells = []
-    for name, row in zip(names or plain, rows, strict=True):
-        genes, amount, certainty = wording.number_cells(row, effect)
-        bar = min(math.log(max(1, row.fold_enrichment or 1), _FULL_BAR), 1)
-        cells.append([name, genes, Span(amount, bar=bar if names and folded else None), certainty])
-    return Tabulation(columns, cells, numbers=3)
-
-
 def all_terms(run: ReportedRun) -> Iterator[Block]:
     if rows := _rows_that_fit(run):
-        yield content.Searchable(rows, list(_search_columns(rows)))
+        columns = list(_columns(rows))
+        genes, members = numbered_genes(rows)
+        symbol_of = {g: s for row in rows for g, s in zip(row.genes, row.symbols, strict=False)}
+        data = {
+            "columns": columns,
+            "significant": [row.significant for row in rows],
+            "links": {row.term: wording.term_url(row.term) for row in rows},
+            "genes": [(symbol_of.get(gene, gene), gene) for gene in genes],
+            "members": members,
+        }
+        cells = list(zip(*(column["texts"][:_PLAIN_ROWS] for column in columns), strict=True))
+        numbers = sum("keys" in column for column in columns)
+        yield Tabulation([(each["title"], 1) for each in columns], cells, numbers, searchable=data)
     if len(rows) < (whole := run.results.row_count):
         note = f"To stay small, this page holds the best {len(rows):,} of the {whole:,} rows."
         yield Paragraph(f"{note} The results file has them all.", "note")
@@ -62,36 +67,23 @@ def _rows_that_fit(run: ReportedRun) -> list[ResultRow]:
     return list(results.take(kept[np.argsort(later[kept], kind="stable")]).rows())
 
 
-def _search_columns(rows: Sequence[ResultRow]) -> Iterator[content.SearchColumn]:
+def _columns(rows: Sequence[ResultRow]) -> Iterator[dict[str, Any]]:
+    """As the page's script takes them. It sorts numbers by their `keys`."""
     for title, field in (("List", "study"), ("Method", "method"), ("Namespace", "namespace")):
-        if len(set(texts := [getattr(row, field) for row in rows])) > 1:
-            names = list(dict.fromkeys(texts))
+        if len(names := list(group_rows(rows, field))) > 1:
             label = dict(zip(names, wording.distinct_labels(names, 40), strict=True))
-            yield content.SearchColumn(title, [label[text] for text in texts], role="choice")
+            texts = [label[getattr(row, field)] for row in rows]
+            yield {"title": title, "texts": texts, "role": "choice"}
     if any(row.term != row.label or wording.term_url(row.term) for row in rows):
-        yield content.SearchColumn("Term", [row.term for row in rows], role="term")
-    yield content.SearchColumn("Name", [row.label for row in rows], role="name")
-    yield content.SearchColumn("Verdict", list(map(_verdict, rows)))
-    # Each with the way to write it, and with 1 if its lowest value is the best.
-    numbers: list[tuple[str, str, Callable[[float], str], int]] = [
-        ("Genes", "hits", "{:,}".format, -1),
-        ("Size", "term_size", "{:,}".format, -1),
-        ("Fold", "fold_enrichment", wording.times, -1),
-        ("Effect", "effect", "{:.2f}".format, -1),
-        ("Probability", "signal_probability", wording.percent, -1),
-        ("Term alone", "posterior", wording.percent, -1),
-        ("p", "log10_p", wording.from_log10, 1),
-        ("Adjusted p", "p_adjusted", wording.p_value, 1),
-        ("In the samples", "sample_p_adjusted", wording.p_value, 1),
-    ]
-    for title, field, write, sign in numbers:
-        values = [
-            getattr(row, field) if field != "effect" or row.effect_alone else None for row in rows
-        ]
+        yield {"title": "Term", "texts": [row.term for row in rows], "role": "term"}
+    yield {"title": "Name", "texts": [row.label for row in rows], "role": "name"}
+    yield {"title": "Verdict", "texts": list(map(_verdict, rows))}
+    for title, field, write, sign in _NUMBERS:
+        values = [getattr(r, field) if field != "effect" or r.effect_alone else None for r in rows]
         if any(value is not None for value in values):
             texts = ["" if value is None else write(value) for value in values]
             keys = [value and float(f"{value:.5g}") for value in values]
-            yield content.SearchColumn(title, texts, keys, first=sign)
+            yield {"title": title, "texts": texts, "keys": keys, "first": sign}
 
 
 def _verdict(row: ResultRow) -> str:
@@ -101,29 +93,23 @@ def _verdict(row: ResultRow) -> str:
 
 
 def side_by_side(run: ReportedRun) -> Iterator[Block]:
-    if len(run.methods) > 1:
-        about = "Each method's top terms, with the adjusted p-value or the probability."
-        yield Paragraph(f"{about} Significant terms are in bold.")
-        for number, answer in enumerate(run.answers(_COMPARED_STUDIES)):
-            own = list(_top_terms(answer))
-            yield from own if len(run.studies) == 1 else [Fold(answer.name, own, not number)]
-        if len(run.studies) > _COMPARED_STUDIES:
-            yield Paragraph(f"These are the first {_COMPARED_STUDIES} lists.", "note")
-
-
-def _top_terms(answer: StudyAnswer) -> Iterator[Block]:
-    methods, namespaces = answer.run.methods, answer.run.namespaces
-    by_method = group_rows(answer.every_row, "method")
-    groups = [group_rows(by_method.get(method, ()), "namespace") for method in methods]
-    count = 10 if len(namespaces) == 1 else 5
-    for namespace in namespaces:
-        columns = [map(_entry, top_rows(each.get(namespace, []), count)) for each in groups]
-        if cells := list(zip_longest(*columns, fillvalue="")):
-            yield Paragraph(wording.namespace_title(namespace), "heading")
-            yield Tabulation([(method, 1) for method in methods], cells, side_by_side=True)
+    if len(run.methods) < 2:
+        return
+    yield Paragraph("Each method's best findings, with the adjusted p-value or the probability.")
+    count = 10 if len(run.namespaces) == 1 else 5
+    for number, study in enumerate(run.studies[:_COMPARED_STUDIES]):
+        groups = [group_rows(run.answer(study, each).findings, "namespace") for each in run.methods]
+        blocks: list[Block] = []
+        for namespace in run.namespaces:
+            columns = [list(map(_entry, each.get(namespace, [])[:count])) for each in groups]
+            cells = list(zip_longest(*(each or ["None"] for each in columns), fillvalue=""))
+            blocks.append(Paragraph(wording.namespace_title(namespace), "heading"))
+            blocks.append(Tabulation([(method, 1) for method in run.methods], cells))
+        yield Fold(study, blocks, open=not number)
+    if len(run.studies) > _COMPARED_STUDIES:
+        yield Paragraph(f"These are the first {_COMPARED_STUDIES} lists.", "note")
 
 
 def _entry(row: ResultRow) -> Words:
-    certainty = "p " * (row.probability is None) + wording.certainty(row)
-    genes = wording.share(row.hits, row.term_size)
+    genes, _, certainty = wording.number_cells(row, "")
     return [term_name(row), Span(f"{genes} genes · {certainty}", "aside")]

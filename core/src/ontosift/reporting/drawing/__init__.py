@@ -1,1 +1,0 @@
-"""The figures, drawn with matplotlib. Call these inside `figure_style`."""
