@@ -10,8 +10,8 @@ from whole_process import measure
 
 import ontosift
 from ontosift.index.matching import GeneMatcher
-from ontosift.studies.many_lists import stream_lists
 from ontosift.studies.options import StudyInputs
+from ontosift.studies.reading import read_studies
 
 TERMS = 3000
 
@@ -79,7 +79,7 @@ def microseconds_per_list(pattern):
     matcher = GeneMatcher(ontosift.load_index("index"))
     matcher.match(ids)  # as a background does
     start = time.process_time()
-    for each in stream_lists("lists", StudyInputs(), matcher, []):
+    for each in read_studies(StudyInputs(lists="lists"), matcher).groups[0].lists:
         matcher.match(each.ids)
     return (time.process_time() - start) / count * 1e6
 

@@ -12,8 +12,7 @@ from ontosift.results.columns import BRIEF_COLUMNS, SAMPLE_COLUMNS, full_columns
 from ontosift.scoring.choice import MethodChoice, choose_methods
 from ontosift.scoring.hookspec import Method
 from ontosift.scoring.settings import Settings
-from ontosift.studies.inputs import choose_statistic
-from ontosift.studies.options import StudyInputs
+from ontosift.studies.options import StudyInputs, choose_statistic
 
 
 @dataclass(frozen=True)

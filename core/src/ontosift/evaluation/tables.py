@@ -1,5 +1,6 @@
 """Tables: truth and results, ontosift's or anybody's, are read a chunk at a time."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any
@@ -7,9 +8,10 @@ from typing import Any
 import pandas as pd
 
 from ontosift.base.errors import DataError
-from ontosift.files.columns import MISSING, to_number
-from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
-from ontosift.files.tables import Table, cell_text, is_workbook, text_table, workbook_table
+from ontosift.files.cells import MISSING, to_number
+from ontosift.files.headers import Headed, find_header
+from ontosift.files.opening import StrPath, open_bytes
+from ontosift.files.tables import cell_text, tables_in
 from ontosift.results import reading
 
 PathOrFrame = StrPath | pd.DataFrame
@@ -43,28 +45,27 @@ def read_chunks(
 def _file_chunks(
     path: StrPath, required: Sequence[str], wanted: Sequence[str]
 ) -> Iterator[pd.DataFrame]:
-    def header_of(table: Table) -> int | None:
-        return table.find_row(lambda cells: set(required) <= set(map(_title, cells)))
+    def count_titles(cells: list[str]) -> int:
+        return len(set(required).intersection(map(_title, cells)))
 
     with open_bytes(path) as stream:
         if reading.is_results_header(stream.peek(1000).partition(b"\n")[0]):
             yield from reading.chunks_of(stream, path, ("method", "significant", *wanted))
             return
-        if is_workbook(stream):
-            table = workbook_table(stream, path, None, lambda each: header_of(each) is not None)
-        else:
-            table = text_table(lines_of(as_text(stream), path), path)
-        table.lift_limits()
-        if (header := header_of(table)) is None:
-            raise DataError(f"found no header with the columns {', '.join(required)}", place=path)
-        titles, rows = table.titles(header), table.rows(header + 1)
+        sheets = tables_in(stream, path, math.inf).values()
+        for sheet in sheets:
+            sheet.lift_limits()
+        tables = [Headed(sheet, *find_header(sheet, count_titles)) for sheet in sheets]
+        tables = [each for each in tables if count_titles(list(each.titles)) == len(required)]
+        if len(tables) != 1:
+            found = f"{len(tables)} sheets" if tables else "no header"
+            raise DataError(f"found {found} with the columns {', '.join(required)}", place=path)
+        titles, rows = tables[0].titles, tables[0].rows()
         while batch := list(islice(rows, _CHUNK_ROWS)):
             if long := [f"{path}, line {at}" for at, cells in batch if len(cells) > len(titles)]:
                 raise DataError("the row has more cells than the header", place=long[0])
-            # Joined files repeat their header.
-            body = (cells for _, cells in batch if cells != table.head[header][1])
-            padded = [cells + [""] * (len(titles) - len(cells)) for cells in body]
-            yield pd.DataFrame(padded, columns=titles)
+            padded = [cells + [""] * (len(titles) - len(cells)) for _, cells in batch]
+            yield pd.DataFrame(padded, columns=list(titles))
 
 
 def _title(cell: object) -> str:

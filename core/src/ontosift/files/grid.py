@@ -1,7 +1,7 @@
 """A table's body by columns, read once and kept compactly until a column is asked for."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, compress, islice, zip_longest
 from typing import Any
@@ -9,79 +9,65 @@ from typing import Any
 import numpy as np
 
 from ontosift.base import limits
-from ontosift.base.arrays import Floats
+from ontosift.base.arrays import Floats, Mask
 from ontosift.base.errors import DataError
-from ontosift.files.columns import (
-    MISSING,
-    decimal_marks,
-    is_either_way,
-    is_numeric,
-    label,
-    plain,
-    to_number,
-)
+from ontosift.files.cells import MISSING, decimal_marks, is_either_way, to_number
 from ontosift.files.delimited import PADDING
+from ontosift.files.headers import Headed
 from ontosift.files.opening import paused_collector
-from ontosift.files.tables import Table, cell_at, cell_text, column_number, trimmed
+from ontosift.files.tables import Table, cell_text, trimmed
 
 _WIDEST = 20_000
 _BLANKS: dict[Any, Any] = dict.fromkeys(["NA", ""], "nan")
 
 
-class Grid:
-    """The rows of `table` from `start` on, without comments, blank rows and repeated headers."""
+class Grid(Headed):
+    """All rows of a table, without comments, blank rows and repeated headers."""
 
-    def __init__(self, table: Table, titles: Sequence[str], start: int, *, strict: bool) -> None:
+    def __init__(self, table: Table, start: int, has_header: bool, *, strict: bool = False) -> None:
         """If `strict`, a row with more cells than titles is refused."""
-        self.source, self.name, self.titles = table.source, table.name, titles
-        self.head = [cells for _, cells in table.head[start:] if not _is_comment(cells)]
-        self.width = max(len(titles), *map(len, self.head), 0)
+        super().__init__(table, start, has_header)
         self.lines: list[int] = []
         self.header_repeats = False
-        self._header = table.head[start - 1][1] if titles else None
-        above = table.head[start - 2][1] if titles and start > 1 else []
-        self.headings = above if sum(map(bool, above)) > 1 else []
-        self._table = table
         self._is_text = bool(table.opening)
         self._parts: list[list[Any]] = []  # for each batch, each column; text is joined by NULs
-        self._samples: dict[int, list[str]] = {}
         self._cells: dict[int, list[str]] = {}
         self._numbers: dict[int, tuple[Floats, DataError | None]] = {}
-        # Between tabs a longer row has a remark; otherwise a separator in a cell has shifted it.
-        may_shift = strict and bool(titles) and table.separator != "\t"
         with paused_collector():
             for lines, rows in table.batches(start):
-                widest = max(map(len, rows), default=0)
-                if widest > (len(titles) or self.width):
-                    self._check_widths(lines, rows, table.separator if may_shift else None)
+                if max(map(len, rows), default=0) > (len(self.titles) or self.width):
+                    self._check_widths(lines, rows, strict)
                 self._add(lines, rows)
 
-    def _check_widths(self, lines: Sequence[int], rows: Any, separator: str | None) -> None:
-        for line, row in zip(lines, rows, strict=True):
-            if not any(row[len(self.titles) or self.width :]) or _is_comment(cells := trimmed(row)):
+    def _check_widths(self, lines: Sequence[int], rows: Any, strict: bool) -> None:
+        """Between tabs a longer row has a remark; else a separator in a cell has shifted it."""
+        separator = self.table.separator
+        for line, cells in zip(lines, map(trimmed, rows), strict=True):
+            if len(cells) <= len(self.titles) or not self._is_data(cells):
                 continue
-            if separator and len(cells) > len(self.titles):
+            if not self.titles:
+                self.width = max(self.width, len(cells))
+            elif strict and separator != "\t":
                 raise DataError(
                     f"{len(cells)} cells under {len(self.titles)} "
                     f"titles; a cell that holds {separator!r} must be in quotes",
                     place=f"{self.source}, line {line}",
                 )
-            if not self.titles:
-                self.width = max(self.width, len(cells))
 
     def _add(self, lines: Sequence[int], rows: Any) -> None:
         # Lines wider than any spreadsheet are a list, not a table.
         most = limits.TABLE_CELLS if self.width <= _WIDEST else limits.LIST_IDS
         if (len(self.lines) + len(rows)) * self.width > most:
-            raise DataError(f"the table is over the limit of {most:,} cells", place=self.source)
+            raise self.error(f"the table is over the limit of {most:,} cells")
         columns: list[Any] = list(islice(zip_longest(*rows, fillvalue=""), self.width))
         if not columns:
             return
         # Only a row that starts as the header, a comment or a blank row does needs a closer look.
         starts = columns[0] if self._is_text else list(map(cell_text, columns[0]))
         first = self._header[0] if self._header else ""
-        odd = [i for i, cell in enumerate(starts) if cell == first or cell[:1] in "# "]
-        if dropped := {i for i in odd if not self._is_data(rows[i])}:
+        odd = {i: trimmed(rows[i]) for i, c in enumerate(starts) if c == first or c[:1] in "# "}
+        self.header_repeats |= self._header in odd.values()
+        if dropped := {i for i, cells in odd.items() if not self._is_data(cells)}:
             kept = [i not in dropped for i in range(len(rows))]
             lines = list(compress(lines, kept))
             columns = [tuple(compress(column, kept)) for column in columns]
@@ -89,36 +75,8 @@ class Grid:
             self.lines += lines
             self._parts.append(list(map("\0".join, columns)) if self._is_text else list(columns))
 
-    def _is_data(self, row: Sequence[Any]) -> bool:
-        cells = trimmed(row) if not self._is_text or any(row) else []
-        self.header_repeats |= cells == self._header
-        return bool(cells) and cells != self._header and not _is_comment(cells)
-
     def __len__(self) -> int:
         return len(self.lines)
-
-    def label(self, column: int) -> str:
-        return label(self.titles, column)
-
-    def column(self, wanted: str, option: str) -> int:
-        return column_number(self._table, self.titles, wanted, option)
-
-    def columns_but(self, taken: Collection[int] = (), among: int = 200) -> list[int]:
-        """Only the first columns are searched for a role; a wider table is a matrix."""
-        return [column for column in range(min(self.width, among)) if column not in taken]
-
-    def numeric_but(self, taken: Collection[int], among: int = 50) -> list[int]:
-        return [c for c in self.columns_but(taken, among) if is_numeric(self.sample(c))]
-
-    def plain_title(self, column: int) -> str:
-        return plain(cell_at(self.titles, column))
-
-    def sample(self, column: int) -> list[str]:
-        """The column's filled cells in the head."""
-        if column not in self._samples:
-            cells = (cell_at(row, column) for row in self.head if row != self._header)
-            self._samples[column] = [cell for cell in cells if cell.casefold() not in MISSING]
-        return self._samples[column]
 
     def cells(self, column: int) -> list[str]:
         if column not in self._cells:
@@ -127,8 +85,16 @@ class Grid:
             self._cells[column] = [text.strip(PADDING) for text in texts]
         return self._cells[column]
 
-    def count_values(self, column: int) -> int:
-        return len(set(self.cells(column)))
+    def is_filled(self, column: int) -> Mask:
+        return np.fromiter(map(bool, self.cells(column)), bool)
+
+    def keys(self, *columns: int) -> Iterator[tuple[str, ...]]:
+        """Each row's cells in these columns."""
+        return zip(*map(self.cells, columns), strict=True)
+
+    def count_values(self, *columns: int) -> int:
+        """How many different keys the rows have."""
+        return len(set(self.keys(*columns) if len(columns) != 1 else self.cells(columns[0])))
 
     def numbers(self, column: int, *, strict: bool = False) -> Floats:
         """NaN where one is missing. Text is missing too or, if `strict`, an error."""
@@ -190,8 +156,3 @@ def _are_counts(cells: Sequence[str]) -> bool:
         return False
     lengths = set(map(len, filled))
     return 3 in lengths and max(lengths) > 3
-
-
-def _is_comment(cells: Sequence[str]) -> bool:
-    """`#N/A` and its like stand for an id that a spreadsheet could not look up."""
-    return bool(cells and re.match(r"#(?!(N/A|NV|[A-Z/0]+[!?])$)", cells[0]))

@@ -3,8 +3,8 @@
 import re
 
 from ontosift.base.errors import DataError
-from ontosift.files.columns import plain
-from ontosift.files.tables import Table
+from ontosift.files.cells import plain
+from ontosift.files.tables import TITLE_ROWS, Table
 
 # A header that fits each of a row's patterns, by `plain` titles.
 _RESULTS = [
@@ -25,7 +25,7 @@ _REGION = re.compile(
 
 
 def holds_results(table: Table) -> bool:
-    return table.find_row(_heads_results) is not None
+    return any(map(_heads_results, table.first_rows[:TITLE_ROWS]))
 
 
 def refuse_results(table: Table) -> None:
@@ -49,7 +49,7 @@ def _heads_results(cells: list[str]) -> bool:
 
 def holds_regions(table: Table) -> bool:
     """Do its rows start as a BED file's do, with a chromosome, a start and an end?"""
-    found = (_REGION.match("\t".join(cells[:3])) for _, cells in table.head)
+    found = (_REGION.match("\t".join(cells[:3])) for cells in table.first_rows)
     regions = [each for each in found if each and int(each[3]) <= int(each[4]) > 0]
-    rows = [cells for _, cells in table.head if not re.match("#|track|browser", cells[0])]
+    rows = [cells for cells in table.first_rows if not re.match("#|track|browser", cells[0])]
     return len(regions) >= max(1, len(rows))

@@ -51,7 +51,7 @@ def matrix_of_cells(adata: Any, source: str) -> Matrix:
 def with_markers(inputs: StudyInputs) -> tuple[StudyInputs, list[str]]:
     """If the table is an AnnData, its markers take its place, among the detected genes."""
     sources = named_sources(inputs, "table")
-    adata = next((a for each in sources if (a := as_anndata(each.value)) is not None), None)
+    adata = next((a for _, each in sources if (a := as_anndata(each)) is not None), None)
     if adata is None:
         return inputs, []
     if len(sources) > 1:

@@ -9,10 +9,9 @@ import numpy as np
 
 from ontosift.base.arrays import Floats
 from ontosift.base.errors import DataError, UsageError, listed, named
-from ontosift.files.tables import cell_at, column_number
 from ontosift.results.record import ComparisonRecord
 from ontosift.samples.matrix import Matrix, column_sums
-from ontosift.samples.reading import one_table
+from ontosift.samples.reading import read_grid
 from ontosift.studies.options import StudyInputs
 
 
@@ -33,21 +32,19 @@ class Sheet:
             )
         if inputs.samples is None and matrix.cells is None:
             raise UsageError(f"give {named('samples')}: a table with each sample's name and group")
-        given = matrix.cells if inputs.samples is None else inputs.samples
-        with one_table(given, "samples") as self._table:
-            header = self._table.find_row(lambda cells: len(cells) > 1) or 0
-            self._titles = self._table.titles(header)
-            rows = [row for _, row in self._table.rows(header + 1) if not row[0].startswith("#")]
-        self.source, self._names = self._table.source, matrix.names
-        self._rows = list(zip(self._owners(rows, matrix), rows, strict=True))
+        self._grid = read_grid(
+            matrix.cells if inputs.samples is None else inputs.samples, "samples"
+        )
+        self.source, self._names = self._grid.source, matrix.names
+        self._owners = self._find_owners(matrix)
 
-    def _owners(self, rows: list[list[str]], matrix: Matrix) -> list[int]:
+    def _find_owners(self, matrix: Matrix) -> list[int]:
         """Each row's sample, by the column that names most of them."""
         if len(set(matrix.names)) < len(matrix.names):
             raise DataError("cells share names; call obs_names_make_unique()", place=matrix.source)
         spell = _as_in_r if len(set(map(_as_in_r, matrix.names))) == len(matrix.names) else str
         number_of = {spell(name): number for number, name in enumerate(matrix.names)}
-        columns = ([cell_at(row, c) for row in rows] for c in range(len(self._titles)))
+        columns = map(self._grid.cells, range(self._grid.width))
         names = max(columns, key=lambda cells: len(number_of.keys() & map(spell, cells)))
         owners = [number_of.get(spell(name), -1) for name in names]
         if unlisted := sorted(set(number_of.values()) - set(owners)):
@@ -66,10 +63,10 @@ class Sheet:
 
     def column(self, title: str, option: str) -> list[str]:
         """In the matrix's order. A sample may have a row for each of its sequencing runs."""
-        column = column_number(self._table, self._titles, title, option)
+        cells = self._grid.cells(self._grid.column(title, option))
         values: dict[int, str] = {}
-        for owner, row in self._rows:
-            if values.setdefault(owner, cell_at(row, column)) != cell_at(row, column):
+        for owner, cell in zip(self._owners, cells, strict=True):
+            if values.setdefault(owner, cell) != cell:
                 name = self._names[owner]
                 raise DataError(f"the rows of {name!r} differ in {title!r}", place=self.source)
         return [values[owner] for owner in range(len(values))]

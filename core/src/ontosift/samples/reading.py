@@ -1,23 +1,20 @@
 """Reading a matrix of expression: a table, a DataFrame or an AnnData."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from ontosift.base import limits
 from ontosift.base.errors import DataError, UsageError, listed, named
-from ontosift.files.columns import GENE_TITLES, is_numeric, titled
+from ontosift.files.cells import GENE_TITLES, is_numeric, titled
 from ontosift.files.grid import Grid
 from ontosift.files.opening import is_path
-from ontosift.files.tables import Table, cell_text, frame_table, open_tables
+from ontosift.files.tables import cell_text, is_table, open_table
+from ontosift.index.gene_columns import GeneColumns
 from ontosift.index.matching import GeneMatcher, Match
 from ontosift.index.species import check_known
 from ontosift.samples.cells import as_anndata, matrix_of_cells
 from ontosift.samples.matrix import Matrix
-from ontosift.studies.gene_columns import GeneColumns, id_columns
-from ontosift.studies.sources import is_frame
 
 _ABOUT_GENES = [*GENE_TITLES, r"(gene|effective)?(start|end|length|width)|chr(om(osome)?)?|strand"]
 _GENES_AS_TITLES = 20
@@ -26,20 +23,17 @@ _GENES_AS_TITLES = 20
 def read_matrix(given: Any, matcher: GeneMatcher) -> Matrix:
     if (adata := as_anndata(given)) is not None:
         return matrix_of_cells(adata, str(given) if is_path(given) else "the AnnData")
-    if is_frame(given) and given.index.dtype.kind == "O" and _holds_only_samples(given):
+    if hasattr(given, "columns") and given.index.dtype.kind == "O" and _holds_only_samples(given):
         ids, names = (list(map(cell_text, each)) for each in (given.index, given.columns))
         _check_not_transposed("the matrix", names, ids, matcher)
         return _complete("the matrix", ids, names, given.to_numpy(float, na_value=np.nan).T)
-    with one_table(given, "matrix") as table:
-        width = max(len(cells) for _, cells in table.head)
-        header = table.find_row(lambda cells: len(cells) >= max(2, width - 1)) or 0
-        titles, first_cells = table.titles(header), [cells[0] for _, cells in table.head]
-        _check_not_transposed(table.source, titles, first_cells, matcher)
-        grid = Grid(table, titles, header + 1, strict=True)
+    grid = read_grid(given, "matrix")
+    titles = grid.titles
+    _check_not_transposed(grid.source, titles, grid.sample(0), matcher)
     if is_numeric(titles[1:]) and matcher.match(titles[:1]).genes[0] >= 0:
-        raise DataError("the matrix has no header; name its samples there", place=grid.source)
-    genes = GeneColumns(grid, matcher, id_columns(grid))
-    others = {*genes.columns, *genes.numbering, *titled(titles, _ABOUT_GENES)}
+        raise grid.error("the matrix has no header; name its samples there")
+    genes = GeneColumns(grid, matcher)
+    others = {*genes.columns, *genes.numbering, *grid.titled(*_ABOUT_GENES)}
     columns = grid.numeric_but(others, among=len(titles))
     values = np.array([grid.numbers(column, strict=True) for column in columns])
     return _complete(grid.source, grid.cells(genes.choose()), [titles[c] for c in columns], values)
@@ -50,19 +44,16 @@ def _holds_only_samples(frame: Any) -> bool:
     return numeric and not titled(list(map(str, frame.columns[:10])), _ABOUT_GENES)
 
 
-@contextmanager
-def one_table(given: Any, option: str) -> Iterator[Table]:
-    if is_frame(given):
-        yield frame_table(given, f"the {option}")
-        return
-    if not is_path(given):
+def read_grid(given: Any, option: str) -> Grid:
+    """A table whose header is its first row of full width, whatever the titles."""
+    if not is_table(given):
         raise UsageError(f"{named(option)} takes a path or a DataFrame, not {type(given).__name__}")
-    with open_tables(given, limits.TABLE_SIZE) as sheets:
-        if len(sheets) > 1:
-            raise DataError(f"it has several sheets; save the {option} alone", place=given)
-        if not any(table.head for table in sheets.values()):
-            raise DataError("the table is empty", place=given)
-        yield from sheets.values()
+    with open_table(given, label=f"the {option}") as table:
+        if not table.head:
+            raise DataError("the table is empty", place=table.source)
+        widths = np.array(list(map(len, table.first_rows)))
+        header = int((widths >= max(2, np.median(widths) - 1)).argmax())
+        return Grid(table, header + 1, has_header=True, strict=True)
 
 
 def _check_not_transposed(

@@ -1,7 +1,7 @@
 """Placing a list's genes in their background, and counting what became of each id."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from itertools import compress, groupby
@@ -192,7 +192,7 @@ def split_by_rnas(group: ListGroup, matcher: GeneMatcher) -> Iterator[ListGroup]
         yield group
         return
     for with_rnas, lists in groupby(group.lists, calls_for_rnas):
-        yield replace(group, lists=lists, background=index.genes if with_rnas else ALL)
+        yield ListGroup(lists, index.genes if with_rnas else ALL)
 
 
 def is_measured(ids: BackgroundIds, index: Index) -> bool:

@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from ontosift.base.arrays import Floats, Mask
-from ontosift.base.errors import DataError, listed, named
-from ontosift.files.columns import plain
+from ontosift.base.errors import DataError, named
+from ontosift.files.cells import plain
 from ontosift.studies import scales, stacking
 from ontosift.studies.measurements import Measurements
 from ontosift.studies.options import StudyInputs
@@ -23,7 +23,7 @@ def check(table: Measurements, inputs: StudyInputs) -> None:
         checks += [_no_fold_changes, _other_scale, _unsigned_changes, _missing_changes]
     for each in checks:
         if problem := each(table, inputs):
-            raise DataError(problem, place=table.grid.source)
+            raise table.grid.error(problem)
 
 
 def _nothing_tested(table: Measurements, inputs: StudyInputs) -> str:
@@ -111,18 +111,13 @@ def _no_fold_changes(table: Measurements, inputs: StudyInputs) -> str:
     if table.has_direction or not table.plan.layout.has_direction:
         return ""
     grid = table.grid
-    others = set(table.plan.unknown) - set(table.clusters)
-    found = [
-        grid.label(column)
-        for column in sorted(others)
-        if not re.fullmatch(_LEVELS, grid.plain_title(column))
-        if _goes_both_ways(grid.numbers(column))
-    ]
+    others = set(table.plan.unknown) - {*table.clusters, *grid.titled(_LEVELS)}
+    found = [c for c in sorted(others) if _goes_both_ways(grid.numbers(c))]
     if not found:
         return ""
     return (
         f"no column of fold changes found; name one with {named('lfc_column')}, or give "
-        f"{named('pool_directions')} ({listed(found)} may give the direction)"
+        f"{named('pool_directions')} ({grid.labels(found)} may give the direction)"
     )
 
 
@@ -173,4 +168,32 @@ def _missing_changes(table: Measurements, inputs: StudyInputs) -> str:
     return (
         f"{lacking.sum():,} of the {len(lacking):,} significant rows have no fold change; "
         f"give {named('pool_directions')}, and no {named('lfc_cutoff')}"
+    )
+
+
+def check_whole(table: Measurements, *, ranked: bool) -> None:
+    if sign := sign_of_selection(table):
+        whole = "a ranking needs every tested gene: give the whole table"
+        remedy = whole if ranked else ask_for_background()
+        raise DataError(f"{table.grid.source} holds only selected genes ({sign}); {remedy}")
+
+
+def sign_of_selection(table: Measurements) -> str:
+    """Among all tested genes, some hardly change. What shows that a table lacks them, if any."""
+    tested = table.tested
+    lfc = np.zeros(0) if table.lfc is None else table.lfc[tested & ~np.isnan(table.lfc)]
+    if table.p is not None and not (table.p[tested] > 0.2).any():
+        return f"no p-value is above {np.nanmax(table.p[tested], initial=0):.2g}"
+    if len(np.unique(lfc[:2000])) >= (1 if table.plan.layout.drops_small_changes else 100):
+        if (least := np.abs(lfc).min()) >= 0.095:
+            return f"no log2 fold change is nearer to 0 than {least:.2g}"
+        if table.has_direction and (lfc.min() > 0 or lfc.max() < 0):
+            return "all change in one direction"
+    return ""
+
+
+def ask_for_background() -> str:
+    return (
+        f"give {named('background')}: a file of all genes that were measured, such as the row "
+        "names of the count matrix once the genes with few reads are removed"
     )

@@ -1,35 +1,32 @@
 """What may bias the choice of genes, such as their length: a table of numbers, or a GTF."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ontosift.base.arrays import Floats, Ints
 from ontosift.base.errors import DataError, UsageError, listed, named
-from ontosift.files import columns
-from ontosift.files.opening import is_path
-from ontosift.files.tables import Table, frame_table
+from ontosift.files.cells import GENE_TITLES, counts_rows
+from ontosift.files.tables import Table, is_table, open_table
+from ontosift.index.gene_columns import GeneColumns
 from ontosift.index.matching import GeneMatcher
-from ontosift.index.readers.formats import FixedFile, open_fixed_or_table
+from ontosift.index.readers.formats import FixedFile, as_fixed
 from ontosift.index.readers.genome_features import placed_features
 from ontosift.scoring.hookspec import Method
-from ontosift.studies.gene_columns import GeneColumns, id_columns
-from ontosift.studies.headers import has_numbers, number_grid
+from ontosift.studies.gene_grids import gene_grid, has_numbers
 from ontosift.studies.options import StudyInputs
 
 _MOST = 5
 _NO_COVARIATES = [
-    *columns.GENE_TITLES,
+    *GENE_TITLES,
     r"(chr(om(osome)?)?|seq)(names?)?|strand|(gene|tx|chrom)?(start|end)(position|bp)?",
     "x?",  # above row numbers
 ]
 
 
-@dataclass(frozen=True, eq=False)
-class Covariates:
+class Covariates(NamedTuple):
     """Each covariate's value for each row."""
 
     source: str
@@ -73,38 +70,36 @@ def choose_covariates(
 
 def read_covariates(given: Any, matcher: GeneMatcher) -> Covariates:
     """From a path, a DataFrame, a Series, or a mapping of genes to numbers."""
-    if is_path(given):
-        with open_fixed_or_table(given, fits=has_numbers) as file:
-            return _from_table(file, matcher) if isinstance(file, Table) else _gene_lengths(file)
-    import pandas as pd
+    if hasattr(given, "items") and not is_table(given):
+        import pandas as pd
 
-    if isinstance(given, Mapping | pd.Series):
         series = pd.Series(given)
         given = series.to_frame(series.name or "covariate").rename_axis("gene")
-    if not isinstance(given, pd.DataFrame):
+    if not is_table(given):
         raise UsageError(f"{named('covariates')} takes a path, a DataFrame, a Series or a dict")
-    return _from_table(frame_table(given, "the covariates"), matcher)
+    with open_table(given, has_numbers, label="the covariates") as table:
+        file = as_fixed(table)
+        return _gene_lengths(file) if file else _from_table(table, matcher)
 
 
 def _from_table(table: Table, matcher: GeneMatcher) -> Covariates:
     if not has_numbers(table):
         raise DataError("no row has a gene and a number, such as its length", place=table.source)
-    grid = number_grid(table)
-    ids = GeneColumns(grid, matcher, id_columns(grid))
-    others = {*ids.columns, *ids.numbering, *columns.titled(grid.titles, _NO_COVARIATES)}
-    places = [c for c in range(grid.width) if c not in others and _varies(grid.sample(c))]
+    grid = gene_grid(table, strict=True)
+    ids = GeneColumns(grid, matcher)
+    numeric = grid.numeric_but({*ids.columns, *ids.numbering, *grid.titled(*_NO_COVARIATES)}, 200)
+    places = [column for column in numeric if _varies(grid.sample(column))]
     if not 1 <= len(places) <= _MOST:
-        names = listed(map(grid.label, places))
-        raise DataError(
-            f"{table.source} must have a column of genes and 1 to {_MOST} of numbers, such as "
-            f"their length; it has {len(places)} of numbers{': ' * bool(places)}{names}"
+        raise grid.error(
+            f"it must have a column of genes and 1 to {_MOST} of numbers, such as their length; "
+            f"it has {len(places)} of numbers: {grid.labels(places)}".rstrip(": ")
         )
     values = {grid.label(place): grid.numbers(place, strict=True) for place in places}
     return Covariates(table.name, [grid.cells(ids.choose())], values)
 
 
 def _varies(cells: list[str]) -> bool:
-    return columns.is_numeric(cells) and not columns.counts_rows(cells) and len(set(cells)) > 1
+    return len(set(cells)) > 1 and not counts_rows(cells)
 
 
 def _gene_lengths(file: FixedFile) -> Covariates:

@@ -1,7 +1,7 @@
 """Users' genes as they were typed, before they are matched to an index."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from ontosift.base.arrays import Bases, Floats, Ints, Mask
@@ -13,7 +13,7 @@ Direction = Literal["", "up", "down"]
 SIGNS: dict[Direction, int] = {"up": 1, "down": -1}
 
 
-def joined_name(*parts: str) -> str:
+def joined_name(*parts: str | None) -> str:
     return ".".join(filter(None, parts))
 
 
@@ -74,8 +74,13 @@ class GivenStudy:
     contrast: int = 0  # which comparison of the samples it belongs to
 
 
-@dataclass(frozen=True)
-class ListGroup:
+def capped(lists: Iterable[GivenStudy], most: int | None) -> Iterator[GivenStudy]:
+    """Without numbers to go by, a list's first genes are its best."""
+    for each in lists:
+        yield each if most is None else replace(each, ids=list(dict.fromkeys(each.ids))[:most])
+
+
+class ListGroup(NamedTuple):
     """Lists that share a background. `lists` may be a stream: it is read once."""
 
     lists: Iterable[GivenStudy]

@@ -38,9 +38,10 @@ class Layout:
     """False if the test has none, or the fold changes give only a size."""
     drops_small_changes: bool = False
 
-    def declared_titles(self) -> dict[str, tuple[str, ...]]:
-        titles = {role: (getattr(self, role),) for role in MEASURES if getattr(self, role)}
-        return titles | {"ignored": self.ignored}
+    def declared_titles(self) -> list[tuple[str, str]]:
+        """Each with its role."""
+        measures = [(role, getattr(self, role)) for role in MEASURES if getattr(self, role)]
+        return [*measures, *(("ignored", title) for title in self.ignored)]
 
 
 LAYOUTS = (

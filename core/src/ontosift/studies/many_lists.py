@@ -1,83 +1,72 @@
 """A file of many lists, which is read as any named sets of genes are."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, tee
+from itertools import starmap
 
 from ontosift.base import limits
 from ontosift.base.errors import DataError, named
 from ontosift.files.tables import Table
-from ontosift.index.matching import GeneMatcher
 from ontosift.index.readers.long_tables import SetOptions
 from ontosift.index.readers.named_sets import BARE, GMT, LONG, NamedSets
-from ontosift.studies import stacking
+from ontosift.studies.gene_grids import check_length, list_grid, looks_like_ids
 from ontosift.studies.gene_lists import GivenStudy, joined_name
-from ontosift.studies.list_files import check_length, lists_in_rows, looks_like_ids, read_gene_lists
-from ontosift.studies.options import StudyInputs
-from ontosift.studies.sources import NamedInput, tables_of
+from ontosift.studies.list_files import lists_in_rows, read_gene_lists
+from ontosift.studies.sources import Context, tables_of
+from ontosift.studies.stacking import NO_CLUSTERS
 
 
-def stream_lists(
-    given: object, inputs: StudyInputs, matcher: GeneMatcher, notes: list[str]
-) -> Iterator[GivenStudy]:
-    """From a file or a DataFrame. A GMT streams. `notes` is told how it was read."""
-    declared = inputs.list_layout, inputs.gene_column, inputs.cluster_column
-    options = SetOptions(*declared, "list_layout", "gene_column", "cluster_column", matcher)
-    studies: list[GivenStudy] = []  # of several sheets, whose notes must all come before them
-    with tables_of(NamedInput("", given), inputs.sheet, _holds_lists, limits.LIST_SIZE) as tables:
-        for sheet, table in tables.items():
-            found = NamedSets(table, options)
-            lists = _named_lists(table, found, inputs, matcher, notes)
-            if not sheet:
-                yield from (GivenStudy(name or "(none)", ids) for name, ids in lists)
-            elif not inputs.list_layout and found.layouts in ([], [LONG]):  # it may be one list
-                studies += read_gene_lists(table, inputs, matcher).studies(sheet, notes)
-            else:
-                studies += (GivenStudy(joined_name(sheet, name), ids) for name, ids in lists)
-    yield from studies
+def stream_lists(given: object, context: Context) -> Iterator[GivenStudy]:
+    """From a file or a DataFrame. A GMT streams."""
+    with tables_of("", given, context.inputs.sheet, _holds_lists, limits.LIST_SIZE) as tables:
+        if "" in tables:
+            yield from _lists("", tables[""], context)
+        else:  # the notes of all sheets must come before their lists
+            yield from [each for item in tables.items() for each in _lists(*item, context)]
 
 
 def _holds_lists(table: Table) -> bool:
     """A sheet of remarks has sentences, one to a row."""
-    return looks_like_ids(table) or any(len(cells) > 2 for _, cells in table.head)
+    return looks_like_ids(table) or max(map(len, table.first_rows)) > 2
 
 
-def _named_lists(
-    table: Table, found: NamedSets, inputs: StudyInputs, matcher: GeneMatcher, notes: list[str]
-) -> Iterator[tuple[str, list[str]]]:
-    if inputs.cluster_column == stacking.NO_CLUSTERS and not inputs.list_layout:
-        lists = read_gene_lists(table, inputs, matcher)
-    elif found.layout == LONG and (long := found.long_table).has_one_pair_a_row:
-        # As a table of genes, it may also say which of them are of interest.
-        lists = lists_in_rows(long.grid, long.gene_at, [long.set_at], {long.gene_at})
-    else:
-        yield from _streamed(table, found, inputs, notes)
+def _lists(sheet: str, table: Table, context: Context) -> Iterator[GivenStudy]:
+    inputs, notes = context.inputs, context.notes
+    declared = inputs.list_layout, inputs.gene_column, inputs.cluster_column
+    options = SetOptions(*declared, "list_layout", "gene_column", "cluster_column", context.matcher)
+    found = NamedSets(table, options)
+    may_be_one = inputs.cluster_column == NO_CLUSTERS or (sheet and found.layouts in ([], [LONG]))
+    if may_be_one and not inputs.list_layout:
+        yield from read_gene_lists(sheet or "(none)", list_grid(table, inputs), context)
         return
-    _check_not_rankings(list(lists.ids.values()), table, inputs)
-    notes += lists.notes
-    yield from lists.ids.items()
-
-
-def _streamed(
-    table: Table, found: NamedSets, inputs: StudyInputs, notes: list[str]
-) -> Iterator[tuple[str, list[str]]]:
-    how, sets = found.read()
-    notes += [f"{table.name} was read as a {how}."] * (how != "GMT")
+    sets: Iterator[tuple[str, list[str]]]
+    if found.layout == LONG and (long := found.long_table).has_one_pair_a_row:
+        # As a table of genes, it may also say which of them are of interest.
+        lists, told = lists_in_rows(long, long.gene_at, [long.set_at], {long.gene_at})
+        notes.append(f"{table.name}: genes from {long.label(long.gene_at)!r}{told}.")
+        sets = iter(lists.items())
+    else:
+        how, described = found.read()
+        if how != "GMT":
+            notes.append(f"{table.name} was read as a {how}.")
+        sets = starmap(lambda name, _, genes: (name, genes), described)
     if found.layout in (GMT, BARE):
         table.lift_limits()
-    else:
-        sets, ahead = tee(sets)
-        _check_not_rankings([genes for _, _, genes in ahead], table, inputs)
-    for name, _, genes in sets:
+    elif inputs.top_genes is None:
+        sets = iter(_unless_rankings(list(sets), table))
+    for name, genes in sets:
         check_length(len(genes), table.source)
-        yield name, genes
+        yield GivenStudy(joined_name(sheet, name) or "(none)", genes)
 
 
-def _check_not_rankings(lists: Sequence[Sequence[str]], table: Table, inputs: StudyInputs) -> None:
+def _unless_rankings(
+    sets: Sequence[tuple[str, list[str]]], table: Table
+) -> Sequence[tuple[str, list[str]]]:
     """By default, scanpy's table of names ranks every gene for each cluster."""
-    are_alike = all(set(one) == set(other) for one, other in pairwise(lists))
-    if inputs.top_genes is None and are_alike and len(set(map(tuple, lists))) > 1:
+    orders = {tuple(genes) for _, genes in sets}
+    if len(orders) > 1 == len(set(map(frozenset, orders))):
         raise DataError(
             "its lists all have the same genes in other orders, so they are rankings; "
             f"keep the first of each, as with {named('top_genes', 100)}",
             place=table.source,
         )
+    return sets

@@ -1,11 +1,11 @@
 """Applying a plan: a table's genes with their numbers, for one contrast."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ontosift.base.arrays import Floats, Mask
-from ontosift.files.columns import plain, titled
+from ontosift.files.cells import plain
 from ontosift.files.grid import Grid
 from ontosift.studies import scales, stacking
 from ontosift.studies.gene_lists import Measured
@@ -13,8 +13,7 @@ from ontosift.studies.options import StudyInputs
 from ontosift.studies.plans import Plan
 
 
-@dataclass(frozen=True, eq=False)
-class Measurements:
+class Measurements(NamedTuple):
     """One value for each row of `grid`; NaN where it is missing."""
 
     grid: Grid
@@ -43,16 +42,16 @@ def apply_plan(grid: Grid, plan: Plan, inputs: StudyInputs) -> Measurements:
     columns = plan.columns
     ids = grid.cells(columns["gene"])
     lead, p = _lead_and_p(grid, plan)
-    tested = ~np.isnan(lead) & np.fromiter(map(bool, ids), bool)
+    tested = ~np.isnan(lead) & grid.is_filled(columns["gene"])
     if plan.layout.tested:
         title, value = plan.layout.tested
-        for column in titled(grid.titles, [plain(title)]):
+        for column in grid.titled(plain(title)):
             tested &= np.array(grid.cells(column)) == value
     lfc = _fold_changes(grid, plan, p, needed=inputs.needs_folds)
     effect, source = _effect(grid, plan, lfc, tested)
     key = plan.with_numbers(plan.probes)
-    option, declared = inputs.cluster_column, plan.layout.clusters
-    clusters = stacking.find_clusters(grid, option, declared, plan.unknown, key)
+    option, declared = inputs.cluster_column, list(map(plain, plan.layout.clusters))
+    clusters = stacking.clusters_of_table(grid, option, declared, plan.unknown, key)
     titles = {role: grid.label(column) for role, column in columns.items() if role != "direction"}
     if lfc is None:
         titles.pop("lfc", None)

@@ -4,25 +4,27 @@ The user's options decide, else a declared layout, else the words of the titles.
 one contrast if the rest of their titles is the same. Where that does not settle it, we ask.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from operator import attrgetter
+from typing import NamedTuple
 
 from ontosift.base.errors import DataError, UsageError, listed, named
-from ontosift.files.columns import is_numeric, plain
+from ontosift.files.cells import is_numeric, plain
 from ontosift.files.grid import Grid
+from ontosift.index.gene_columns import GeneColumns
 from ontosift.index.matching import GeneMatcher
-from ontosift.studies import stacking
-from ontosift.studies.gene_columns import GeneColumns, id_columns
-from ontosift.studies.headers import GALAXY_TITLES, is_galaxy_deseq2
 from ontosift.studies.layouts import MEASURES, Layout, Scale
 from ontosift.studies.options import StudyInputs
 from ontosift.studies.scales import says_up_or_down, titled_scale, verdicts
+from ontosift.studies.stacking import SURE_TITLES, titled_clusters
 from ontosift.studies.titles import Meaning, distinct_titles, find_layout, read_titles
 
+_COLUMN = attrgetter("column")
 
-@dataclass(frozen=True)
-class Plan:
+
+class Plan(NamedTuple):
     """How to read one contrast."""
 
     name: str  # empty if it is the table's only one
@@ -40,183 +42,174 @@ class Plan:
 
     def with_numbers(self, ids: int) -> list[int]:
         """A column of ids, and those that tell whether two of its rows are the same."""
-        return [ids, *(c for role, c in self.columns.items() if role in ("padj", "score", "lfc"))]
+        return [ids, *map(self.columns.__getitem__, self.columns.keys() & {"padj", "score", "lfc"})]
 
 
-class _Titles:
-    """The columns of each role, by preference."""
+def make_plans(grid: Grid, inputs: StudyInputs, matcher: GeneMatcher) -> Iterator[Plan]:
+    planner = _Planner(grid, inputs, matcher)
+    for number, lead in enumerate(planner.leads, 1):
+        yield planner.plan(lead, number)
 
-    def __init__(self, grid: Grid, inputs: StudyInputs) -> None:
-        is_galaxy = not grid.titles and is_galaxy_deseq2(grid.head)
-        self._titles = distinct_titles(GALAXY_TITLES if is_galaxy else grid.titles, grid.headings)
-        self.grid, self.layout = grid, find_layout(self._titles)
-        meanings = read_titles(self._titles, self.layout.declared_titles())
-        self.all = sorted(filter(self._fits_cells, meanings), key=lambda each: each.preference)
-        self.of = {role: self.titled(role) for role in (*MEASURES, "score")}
-        for role in ("padj", "lfc", "score"):
-            if (wanted := getattr(inputs, f"{role}_column")) is not None:
-                self.of[role] = self._wanted(role, wanted)
+
+class _Planner:
+    """`leads` has each contrast's column of adjusted p-values, or of scores."""
+
+    def __init__(self, grid: Grid, inputs: StudyInputs, matcher: GeneMatcher) -> None:
+        self._grid, self._inputs = grid, inputs
+        self._titles = distinct_titles(grid.titles, grid.headings)
+        self._layout = layout = find_layout(self._titles)
+        meanings = filter(self._fits_cells, read_titles(self._titles, layout.declared_titles()))
+        self._meanings = {each.column: each for each in meanings}
+        # By role: the columns whose titles give it, and those that have it after the options.
+        self._titled: dict[str, list[Meaning]] = defaultdict(list)
+        for each in sorted(self._meanings.values(), key=attrgetter("preference")):
+            self._titled[each.role].append(each)
+        chosen = {role: self._chosen(role) for role in (*MEASURES, "score")}
+        self._measures = {each.column for own in chosen.values() for each in own}
+        self._best = {role: _best_by_contrast(own) for role, own in chosen.items()}
+        self._role = "score" if inputs.is_scored else "padj"
+        self.leads = chosen["score"] if inputs.is_scored else self._tests()
+        titles = list(filter(None, [plain(layout.gene)]))
+        self._genes = GeneColumns(grid, matcher, self._measures, inputs.gene_column, titles)
+        self.leads = self.leads or [self._only_numbers()]
 
     def _fits_cells(self, meaning: Meaning) -> bool:
         """Words are no measure under `FDR passed` or `coef`. Under `FDR` they are an error."""
-        cells = self.grid.sample(meaning.column)[:100]
+        cells = self._grid.sample(meaning.column)[:100]
         if meaning.role == "gene" or not cells or is_numeric(cells):
             return True
         is_clear = not meaning.contrast or (meaning.role == "lfc" and verdicts(cells) is None)
         return is_clear and not meaning.is_vague
 
-    def _wanted(self, role: str, wanted: str) -> list[Meaning]:
-        """One column, or those of several contrasts whose titles share these words."""
+    def _chosen(self, role: str) -> list[Meaning]:
+        """An option names one column, or the words that several contrasts' titles share."""
+        if (wanted := getattr(self._inputs, f"{role}_column", None)) is None:
+            return self._titled[role]
         try:
-            return [self.meaning(self.grid.column(wanted, f"{role}_column"))]
+            return [self._meaning(self._grid.column(wanted, f"{role}_column"))]
         except UsageError:
-            meanings = read_titles(self._titles, {role: (wanted,)})
+            meanings = read_titles(self._titles, [(role, wanted)])
             found = [each for each in meanings if each.words == plain(wanted)]
             if wanted.isdecimal() or len(found) < 2:
                 raise
             return found
 
-    def titled(self, role: str) -> list[Meaning]:
-        """Those whose titles give them this role, whatever the user named."""
-        return [each for each in self.all if each.role == role]
+    def _meaning(self, column: int) -> Meaning:
+        return self._meanings.get(column, Meaning(column, "", 0, "", ""))
 
-    def meaning(self, column: int) -> Meaning:
-        own = (each for each in self.all if each.column == column)
-        return next(own, Meaning(column, "", 0, "", ""))
+    def _tests(self) -> list[Meaning]:
+        """Those with fold changes, if any. No test is passed over unless the user chose another."""
+        tests, folds, grid = self._best["padj"], self._best["lfc"], self._grid
+        if not tests:
+            raise grid.error(
+                f"no column of adjusted p-values found; name it with {named('padj_column')} or, "
+                f"for a plain list, use {named('genes')} "
+                f"(it has {listed(grid.titles) or 'no header that names one'})"
+            )
+        paired = tests.keys() & folds.keys()
+        passed_over = (tests.keys() | (folds.keys() & self._best["p"].keys())) - paired
+        leads = [each for key, each in tests.items() if key in (paired or tests)]
+        # `padj` and `FDR` with a `logFC` each may be two contrasts, though neither is named.
+        times = Counter((m.role, m.key, titled_scale(m.words)) for m in self._meanings.values())
+        twice = {(role, key) for (role, key, _), count in times.items() if count > 1}
+        doubled = any({("padj", each.key), ("lfc", each.key)} <= twice for each in leads)
+        given = sum(map(self._inputs.has, ["padj_column", "lfc_column"]))
+        if (paired and passed_over and not given) or (doubled and given < 2):
+            raise self._unpaired()
+        return leads
 
-    def by_contrast(self, role: str) -> dict[str, Meaning]:
-        best = {each.key: each for each in reversed(self.of[role])}
-        return dict(sorted(best.items(), key=lambda item: item[1].column))
+    def _only_numbers(self) -> Meaning:
+        """The scores, where no option names them."""
+        grid, genes = self._grid, self._genes
+        clusters = titled_clusters(grid, self._inputs.cluster_column, SURE_TITLES)
+        found = grid.numeric_but({*genes.columns, *genes.numbering, genes.choose(), *clusters})
+        if len(found) != 1:
+            raise grid.error(
+                f"{len(found) or 'no'} columns could hold the scores; name one with "
+                f"{named('score_column')}, or use {named('table')} "
+                f"(it has {grid.labels(found or range(grid.width))})"
+            )
+        return self._meaning(found[0])
 
-    def ask(self, question: str, options: Sequence[str], among: Sequence[Meaning]) -> DataError:
-        return DataError(
-            f"it is unclear {question}; choose one contrast with "
-            f"{' and '.join(map(named, options))} "
-            f"(there are {listed(self.grid.label(each.column) for each in among)})",
-            place=self.grid.source,
-        )
-
-
-def make_plans(grid: Grid, inputs: StudyInputs, matcher: GeneMatcher) -> Iterator[Plan]:
-    if not len(grid):
-        raise DataError("the table has a header and no rows", place=grid.source)
-    titles = _Titles(grid, inputs)
-    layout, role = titles.layout, "score" if inputs.is_scored else "padj"
-    leads = [] if inputs.is_scored else _tests(titles, inputs)
-    measures = {each.column for meanings in titles.of.values() for each in meanings}
-    genes = GeneColumns(grid, matcher, id_columns(grid, measures, layout.gene), inputs.gene_column)
-    leads = leads or titles.of["score"] or [_only_numbers(titles, genes, inputs)]
-    alone, are_named = len(leads) == 1, all(lead.key for lead in leads)
-    for number, lead in enumerate(leads, 1):
-        contrast = _contrast(titles, lead, inputs, alone=alone) | {role: lead}
-        gene = _gene_column(titles, genes, lead, leads, role)
+    def plan(self, lead: Meaning, number: int) -> Plan:
+        grid, inputs, layout = self._grid, self._inputs, self._layout
+        contrast, gene = self._contrast(lead) | {self._role: lead}, self._gene_column(lead)
         columns = {role: each.column for role, each in contrast.items()} | {"gene": gene}
         words = {role: m.words or grid.plain_title(m.column) for role, m in contrast.items()}
-        unknown = grid.columns_but({gene, lead.column, *measures}, among=2000)
-        own = [c for c in unknown if alone or lead.key in grid.plain_title(c)]
-        if len(ways := [c for c in own if says_up_or_down(grid, c)]) == 1:
+        unknown = own = grid.columns_but({gene, lead.column, *self._measures}, among=2000)
+        name = ""
+        if self.leads[1:]:
+            name = lead.contrast if all(map(attrgetter("key"), self.leads)) else str(number)
+            own = [column for column in unknown if lead.key in grid.plain_title(column)]
+        if len(ways := [column for column in own if says_up_or_down(grid, column)]) == 1:
             columns["direction"] = ways[0]
-        fold = contrast.get("lfc")
-        is_the_layouts = fold and fold.words and plain(layout.lfc) in ("", fold.words)
-        declared = inputs.lfc_scale or (layout.lfc_scale if is_the_layouts else None)
-        yield Plan(
-            name="" if alone else lead.contrast if are_named else str(number),
-            layout=replace(layout, has_direction=True) if inputs.lfc_column else layout,
-            columns=columns,
-            words=words,
-            unknown=unknown,
-            probes=genes.finest(gene),
-            lfc_scale=declared or titled_scale(words.get("lfc", "")),
-            is_declared=declared is not None,
+        fold, declared = contrast.get("lfc", lead._replace(words="")).words, inputs.lfc_scale
+        if fold and plain(layout.lfc) in ("", fold):
+            declared = declared or layout.lfc_scale
+        if inputs.lfc_column:
+            layout = replace(layout, has_direction=True)
+        scale, probes = declared or titled_scale(words.get("lfc", "")), self._genes.finest(gene)
+        return Plan(name, layout, columns, words, unknown, probes, scale, declared is not None)
+
+    def _contrast(self, lead: Meaning) -> dict[str, Meaning]:
+        """The columns whose titles name the lead's contrast. A lone one may name itself freely."""
+        inputs, folds, keys = self._inputs, self._best["lfc"], [lead.key]
+        is_alone = len(self.leads) == 1
+        if is_alone and lead.key not in folds and not (inputs.is_scored and lead.key):
+            # It takes the plain fold changes, or the only ones, unless they have their own test.
+            tested = () if inputs.lfc_column else _best_by_contrast(self._titled["padj"])
+            keys += ({""} if len(folds) > 1 else folds.keys()) & (folds.keys() - tested)
+        contrast = self._with_key("", ["mean"])
+        raw = self._best["p"].keys() - (folds.keys() - keys)
+        if is_alone and len(raw) == 1 and not inputs.padj_column:
+            contrast |= self._with_key(raw.pop(), ["p"])
+        for key in reversed(keys):
+            contrast |= self._with_key(key, MEASURES)
+        if folds and "lfc" not in contrast and inputs.needs_folds:
+            raise self._unpaired()
+        return contrast
+
+    def _with_key(self, key: str, roles: Sequence[str]) -> dict[str, Meaning]:
+        return {role: self._best[role][key] for role in roles if key in self._best[role]}
+
+    def _gene_column(self, lead: Meaning) -> int:
+        """Contrasts side by side may each be sorted apart, also those that the user passed over."""
+        siblings = [each for each in self._meanings.values() if each.words == lead.words]
+        key_of = {each.column: each.key for each in [*siblings, *self.leads]}
+        keys, genes = list(map(key_of.__getitem__, sorted(key_of))), self._genes
+        shared, is_named = genes.choose(), genes.named is not None
+        if len(set(keys)) == 1:
+            return shared
+        by_key, by_words = defaultdict(list), defaultdict(list)
+        for each in self._titled["gene"]:
+            if each.column in genes.columns:
+                by_key[each.key].append(each.column)
+                by_words[each.words].append(each.column)
+        alike, own = sorted(by_words[self._meaning(shared).words]), None
+        if by_key.keys() >= set(keys):
+            own = genes.choose(by_key[lead.key])
+        elif len(alike) == len(keys):
+            own = alike[keys.index(lead.key)]
+        elif not genes.rivals(shared) or (is_named and len(self.leads) == 1):
+            return shared
+        if own is None or (is_named and genes.rivals(shared, [own])):
+            among = [*self.leads, *self._titled["gene"]]
+            raise self._ask("which genes each contrast has", self._role, "gene", among)
+        return shared if is_named else own
+
+    def _unpaired(self) -> DataError:
+        among = [*self._titled["padj"], *self._titled["lfc"]]
+        return self._ask("which fold changes go with which p-values", "padj", "lfc", among)
+
+    def _ask(self, question: str, role: str, other: str, among: Sequence[Meaning]) -> DataError:
+        options = f"{named(f'{role}_column')} and {named(f'{other}_column')}"
+        return self._grid.error(
+            f"it is unclear {question}; choose one contrast with {options} "
+            f"(there are {self._grid.labels(map(_COLUMN, among))})"
         )
 
 
-def _tests(titles: _Titles, inputs: StudyInputs) -> list[Meaning]:
-    """Each contrast's adjusted p-values. No test is passed over, unless the user chose another."""
-    grid, leads, folds = titles.grid, titles.by_contrast("padj"), titles.by_contrast("lfc")
-    if not leads:
-        has = f"it has {listed(grid.titles)}" if grid.titles else "it has no header that names one"
-        raise DataError(
-            f"no column of adjusted p-values found; name it with "
-            f"{named('padj_column')} or, for a plain list, use {named('genes')} ({has})",
-            place=grid.source,
-        )
-    chosen = {key: lead for key, lead in leads.items() if key in folds} or leads
-    tests = leads.keys() | (folds.keys() & titles.by_contrast("p").keys())
-    is_named = inputs.has("padj_column") or inputs.has("lfc_column")
-    passed_over = not is_named and len(tests) > len(chosen) and leads.keys() & folds.keys()
-    # `padj` and `FDR` with a `logFC` each may be two contrasts, though neither is named.
-    times = Counter((each.role, each.key, titled_scale(each.words)) for each in titles.all)
-    twice = {(role, key) for (role, key, _), count in times.items() if count > 1}
-    doubled = any({("padj", key), ("lfc", key)} <= twice for key in chosen)
-    if passed_over or (doubled and not (inputs.padj_column and inputs.lfc_column)):
-        raise _unpaired(titles)
-    return list(chosen.values())
-
-
-def _unpaired(titles: _Titles) -> DataError:
-    among = [*titles.titled("padj"), *titles.titled("lfc")]
-    question = "which fold changes go with which p-values"
-    return titles.ask(question, ["padj_column", "lfc_column"], among)
-
-
-def _contrast(
-    titles: _Titles, lead: Meaning, inputs: StudyInputs, *, alone: bool
-) -> dict[str, Meaning]:
-    """The columns whose titles name the lead's contrast. A lone one may name itself freely."""
-    found = {role: titles.by_contrast(role) for role in MEASURES}
-    folds, keys = found["lfc"], [lead.key]
-    if alone and lead.key not in folds and not (inputs.is_scored and lead.key):
-        # It takes the plain fold changes, or the only ones, unless they have a test of their own.
-        free = folds.keys() - {each.key for each in titles.titled("padj") if not inputs.lfc_column}
-        keys += [key for key in free if not key or len(folds) == 1]
-    contrast = {
-        role: each[key] for key in keys[::-1] for role, each in found.items() if key in each
-    }
-    if folds and "lfc" not in contrast and inputs.needs_folds:
-        raise _unpaired(titles)
-    raw = [each for key, each in found["p"].items() if key not in folds.keys() - set(keys)]
-    if alone and len(raw) == 1 and not inputs.padj_column:
-        contrast.setdefault("p", raw[0])
-    if mean := found["mean"].get(""):
-        contrast.setdefault("mean", mean)
-    return contrast
-
-
-def _only_numbers(titles: _Titles, genes: GeneColumns, inputs: StudyInputs) -> Meaning:
-    """The scores, where no option names them."""
-    grid = titles.grid
-    clusters = stacking.titled_clusters(grid, inputs.cluster_column)
-    found = grid.numeric_but({*genes.columns, *genes.numbering, genes.choose(), *clusters})
-    if len(found) != 1:
-        raise DataError(
-            f"{len(found) or 'no'} columns could hold the scores; name one with "
-            f"{named('score_column')}, or use {named('table')} "
-            f"(it has {listed(map(grid.label, found or range(grid.width)))})",
-            place=grid.source,
-        )
-    return titles.meaning(found[0])
-
-
-def _gene_column(
-    titles: _Titles, genes: GeneColumns, lead: Meaning, leads: Sequence[Meaning], role: str
-) -> int:
-    """Contrasts side by side may each be sorted apart, also those that the user passed over."""
-    siblings = {each.column: each.key for each in titles.all if each.words == lead.words}
-    siblings |= {each.column: each.key for each in leads}
-    keys, shared = [siblings[column] for column in sorted(siblings)], genes.choose()
-    titled = [each for each in titles.titled("gene") if each.column in genes.columns]
-    if len(set(keys)) == 1:
-        return shared
-    alike = sorted(each.column for each in titled if each.words == titles.meaning(shared).words)
-    own = None
-    if set(keys) <= {each.key for each in titled}:
-        own = genes.choose([each.column for each in titled if each.key == lead.key])
-    elif len(alike) == len(keys):
-        own = alike[keys.index(lead.key)]
-    elif not genes.rivals(shared) or (genes.named is not None and len(leads) == 1):
-        return shared
-    if own is None or (genes.named is not None and genes.rivals(shared, [own])):
-        among = [*leads, *titles.titled("gene")]
-        raise titles.ask("which genes each contrast has", [f"{role}_column", "gene_column"], among)
-    return own if genes.named is None else shared
+def _best_by_contrast(meanings: Sequence[Meaning]) -> dict[str, Meaning]:
+    """Each contrast's first, in the order of their columns."""
+    best = {each.key: each for each in reversed(meanings)}
+    return {each.key: each for each in sorted(best.values(), key=_COLUMN)}

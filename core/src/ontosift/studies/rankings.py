@@ -6,10 +6,12 @@ import numpy as np
 
 from ontosift.base.arrays import Floats
 from ontosift.base.errors import DataError, UsageError, named
+from ontosift.studies.checks import check_whole
 from ontosift.studies.gene_lists import ALL, SIGNS, Direction, GivenStudy, ListGroup, joined_name
 from ontosift.studies.measurements import Measurements
 from ontosift.studies.options import StudyInputs
-from ontosift.studies.table_studies import Context, check_whole, describe, farthest, gene_keys
+from ontosift.studies.sources import Context
+from ontosift.studies.table_studies import describe, farthest, gene_keys
 from ontosift.studies.titles import p_value_titles
 
 _ORDERS = {1: "highest first", -1: "lowest first", 0: "from both ends"}

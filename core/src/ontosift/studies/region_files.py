@@ -7,9 +7,10 @@ import numpy as np
 
 from ontosift.base.errors import DataError
 from ontosift.base.limits import LONGEST_CHROMOSOME
-from ontosift.files.columns import titled
+from ontosift.files.cells import cell_at, titled
 from ontosift.files.grid import Grid
-from ontosift.files.tables import Table, cell_at
+from ontosift.files.headers import titles_at
+from ontosift.files.tables import Table
 from ontosift.studies.gene_lists import Regions
 
 _TITLES = [r"(chr(om(osome)?)?|seq)(names?)?", r"(chrom)?start", r"(chrom)?(end|stop)"]
@@ -19,10 +20,10 @@ _POSITION = re.compile(r"\d[\d.,]*([eE]\+?\d+)?")  # R writes 1e+05
 
 def find_regions(table: Table) -> tuple[int, list[int]] | None:
     """The row of the head at which regions begin, and their three columns."""
-    for place, (_, cells) in enumerate(table.head):
+    for place, cells in enumerate(table.first_rows):
         if all(_POSITION.fullmatch(cell_at(cells, n)) for n in (1, 2)) and cells[0][:1] != "#":
             return place, [0, 1, 2]
-        if all(columns := [titled(table.titles(place), [each]) for each in _TITLES]):
+        if all(columns := [titled(titles_at(table, place), [each]) for each in _TITLES]):
             return place + 1, [found[0] for found in columns]
     return None
 
@@ -30,14 +31,14 @@ def find_regions(table: Table) -> tuple[int, list[int]] | None:
 def read_regions(table: Table) -> Regions:
     """A file of nothing but remarks has no region, as when no peak was called."""
     layout = find_regions(table)
-    if not layout and not all(_REMARK.match(cells[0]) for _, cells in table.head):
+    if not layout and not all(_REMARK.match(cells[0]) for cells in table.first_rows):
         raise DataError(
             "no row starts with a chromosome, a start and an end; give a BED, narrowPeak or "
             "broadPeak file",
             place=table.source,
         )
     start, columns = layout or (len(table.head), [0, 1, 2])
-    grid = Grid(table, [], start, strict=False)
+    grid = Grid(table, start, has_header=False)
     chromosomes, (starts, ends) = grid.cells(columns[0]), map(grid.numbers, columns[1:])
     fit = (starts >= 0) & (starts <= ends) & (ends < LONGEST_CHROMOSOME)
     fit &= (starts == starts.round()) & (ends == ends.round())

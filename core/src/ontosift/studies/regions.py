@@ -10,10 +10,13 @@ import numpy as np
 from ontosift.base import limits
 from ontosift.base.arrays import Floats
 from ontosift.base.errors import DataError, listed, named
+from ontosift.files.cells import cell_at
+from ontosift.files.headers import titles_at
 from ontosift.files.other_tables import holds_regions
-from ontosift.files.tables import Table, cell_at
+from ontosift.files.tables import Table, is_table, open_table
 from ontosift.index.matching import GeneMatcher
 from ontosift.index.species import check_known, check_species
+from ontosift.studies.gene_grids import looks_like_ids
 from ontosift.studies.gene_lists import (
     ALL,
     Assignment,
@@ -26,9 +29,9 @@ from ontosift.studies.gene_lists import (
 )
 from ontosift.studies.list_files import read_measured_genes
 from ontosift.studies.options import StudyInputs
-from ontosift.studies.reading import background_table, read_background
+from ontosift.studies.reading import is_all, read_background
 from ontosift.studies.region_files import find_regions, read_regions
-from ontosift.studies.sources import is_table, named_sources, tables_of
+from ontosift.studies.sources import named_sources, tables_of
 from ontosift.studies.territories import Territories
 
 _BANDS = ["under 1", "1-5", "5-20", "20-100", "100-500", "over 500"]
@@ -40,8 +43,8 @@ def read_region_studies(
 ) -> Reading:
     genome = _Genome(inputs, territories, matcher, any_species)
     lists: list[GivenStudy] = []
-    for source in named_sources(inputs, "regions"):
-        with tables_of(source, inputs.sheet, find_regions, limits.TABLE_SIZE) as tables:
+    for own_name, given in named_sources(inputs, "regions"):
+        with tables_of(own_name, given, inputs.sheet, find_regions) as tables:
             lists += (genome.study(name, table) for name, table in tables.items())
     return Reading([ListGroup(lists, genome.background)], genome.notes)
 
@@ -87,14 +90,13 @@ class _Genome:
     def _read_background(
         self, inputs: StudyInputs, matcher: GeneMatcher
     ) -> Assignment | BackgroundIds:
-        given = ALL if inputs.background is None else inputs.background
-        if not is_table(given) or (isinstance(given, str) and given == ALL):
+        if is_all(given := inputs.background) or not is_table(given):
             return read_background(given, matcher)[0]
-        with background_table(given) as table:
+        with open_table(given, looks_like_ids, size_limit=limits.LIST_SIZE) as table:
             # A table of genes may have numbers or positions too, but after its ids.
             start, (column, *_) = find_regions(table) or (len(table.head), [0])
-            numbers = self._genes.numbers_of([cell_at(r, column) for _, r in table.head[start:]])
-            is_first = column == 0 or (column == 1 and not table.titles(start - 1)[0])
+            numbers = self._genes.numbers_of([cell_at(r, column) for r in table.first_rows[start:]])
+            is_first = column == 0 or (column == 1 and not titles_at(table, start - 1)[0])
             if holds_regions(table) or (is_first and 2 * (numbers >= 0).sum() > len(numbers)):
                 return self._assign(table)
             ids, notes = read_measured_genes(table, matcher)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ontosift.base.arrays import Floats
 from ontosift.base.errors import named
-from ontosift.files.columns import plain
+from ontosift.files.cells import plain
 from ontosift.files.grid import Grid
 from ontosift.studies.layouts import Scale
 
@@ -31,6 +31,12 @@ def verdicts(cells: Sequence[str]) -> Floats | None:
             return None
         verdict_of[cell] = verdict
     return np.fromiter(map(verdict_of.__getitem__, cells), float)
+
+
+def flags_or_verdicts(cells: Sequence[str]) -> Floats | None:
+    if set(cells) <= {"0", "1", "-1", "", "NA"}:
+        return np.isin(cells, ["1", "-1"]).astype(np.float64)
+    return verdicts(cells)
 
 
 def up_or_down(cells: Sequence[str]) -> Floats:

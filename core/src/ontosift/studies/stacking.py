@@ -1,71 +1,100 @@
-"""The columns that tell stacked contrasts or clusters apart, by their titles or as a key."""
+"""The columns that tell stacked contrasts or clusters apart, by their titles or as a key.
 
-import re
+`ids` are always a column of ids, and those of the numbers that tell whether two rows are the same.
+"""
+
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
+from itertools import compress
 from unicodedata import normalize
 
 import numpy as np
 
 from ontosift.base.arrays import Mask
-from ontosift.base.errors import DataError, named
-from ontosift.files.columns import plain, titled
+from ontosift.base.errors import named
+from ontosift.files.cells import cell_at, repeats
 from ontosift.files.grid import Grid
 from ontosift.studies.gene_lists import joined_name
 from ontosift.studies.scales import says_up_or_down
 
-MODULE_TITLES = "(merged|dynamic|gene)?(modules?|colou?rs?)(colou?rs?|labels?|ids?|names?)?"
 NO_CLUSTERS = "none"
-
-_SURE = ["(seurat)?clusters?(id|name|label)?", "(contrast|comparison)s?(id|name|group1group2)?"]
-CLUSTER_TITLES = [*_SURE, MODULE_TITLES, "celltypes?"]  # in a list, which has no other evidence
-_LIKELY = (
-    "(cell)?(type|group|cluster|condition|label|treatment|time|day|tissue|contrast|comparison|"
-    "coef|genotype|leiden|louvain|ident|set|list|signature|sample|experiment|dataset)"
-    "(?<!^type)(point|id|name)?s?"
+MODULE_TITLES = "(merged|dynamic|gene)?(modules?|colou?rs?)(colou?rs?|labels?|ids?|names?)?"
+_CLUSTER = "(seurat)?clusters?(id|name|label)?"
+SURE_TITLES = [_CLUSTER, "(contrast|comparison)s?(id|name|group1group2)?"]
+CLUSTER_TITLES = [*SURE_TITLES, MODULE_TITLES, "celltypes?"]  # in a list, which has no more to show
+_GROUP = (
+    "(gene|cell)?(group|cluster|condition|label|treatment|time(point)?|day|tissue|contrast|coef"
+    "|comparison|genotype|leiden|louvain|ident|set|list|signature|sample|experiment|dataset"
+    "|celltype)s?(id|name)?s?"
 )
+_GROUP_IN_A_LIST = "(gene)?(category|class|pathway|study|stage)s?(id|name)?"
 # A gene's own properties, in which its few duplicates may well differ.
-_OF_A_GENE = "chr|seqname|strand|biotype|genetype|transcript|probe|description|^go|^type$"
+_OF_A_GENE = ".*(chr|seqname|strand|biotype|genetype|transcript|probe|description).*|go.*|type"
 _MOST_LEVELS = 200
 _NO_CHANCE = 5  # where so many are expected, there are none less than once in a hundred
 
 
-def titled_clusters(
-    grid: Grid, option: str | None, declared: Sequence[str] = (), *, of_list: bool = False
-) -> list[int]:
-    """The column that the user's `option` names, or those whose titles leave no doubt."""
+def titled_clusters(grid: Grid, option: str | None, titles: Sequence[str]) -> list[int]:
+    """The column that the user's `option` names, or else those with such titles."""
     if option is None:
-        found = titled(
-            grid.titles, [*map(plain, declared), *(CLUSTER_TITLES if of_list else _SURE)]
-        )
         # Some call their genes clusters, and their fold changes a contrast.
-        return [c for c in found if 0 < len(set(grid.cells(c)) - {""}) <= max(20, len(grid) / 2)]
-    if option == NO_CLUSTERS and NO_CLUSTERS not in grid.titles:
-        return []
-    return [grid.column(option, "cluster_column")]
+        most = max(20, len(grid) / 2)
+        return [c for c in grid.titled(*titles) if 0 < len(set(grid.cells(c)) - {""}) <= most]
+    return [] if _is_pooled(grid, option) else [grid.column(option, "cluster_column")]
 
 
-def find_clusters(
+def _is_pooled(grid: Grid, option: str | None) -> bool:
+    return option == NO_CLUSTERS and NO_CLUSTERS not in grid.titles
+
+
+def clusters_of_list(
+    grid: Grid, genes: int, titled: Sequence[int], taken: Collection[int]
+) -> list[int]:
+    """Those of `titled` that part the rows, as a module's colour does not after its number.
+
+    It asks about any other column that may part them, by its title or as genes recur under it.
+    """
+    found: list[int] = []
+    for column in titled:
+        parts = grid.count_values(*found, column) > max(1, grid.count_values(*found))
+        if parts and column not in taken:
+            found.append(column)
+    for column in with_few_values(grid, {genes, *found}):
+        recur = grid.count_values(*found, column, genes) >= 1.1 * grid.count_values(*found, genes)
+        if recur or (not found and grid.is_titled(column, _GROUP, _GROUP_IN_A_LIST)):
+            name = cell_at(grid.titles, column) or column + 1
+            raise grid.error(
+                f"{grid.label(column)!r} may part the genes into studies; give "
+                f"{named('cluster_column', str(name))} for a study of each value, or "
+                f"{named('cluster_column', NO_CLUSTERS)} for one of all"
+            )
+    return found
+
+
+def with_few_values(grid: Grid, taken: Collection[int]) -> list[int]:
+    few = (column for column in grid.columns_but(taken, 50) if repeats(grid.sample(column)))
+    return [column for column in few if grid.count_values(column) > 1]
+
+
+def clusters_of_table(
     grid: Grid, option: str | None, declared: Sequence[str], unknown: Sequence[int], ids: list[int]
 ) -> list[int]:
     """The columns that the user, the layout or a title names, and any under which the ids recur.
 
-    `ids` are the column of ids and those of their numbers. A column with no telling title must be
-    a key: within each of its values, no id recurs.
+    A column with no telling title must be a key: within each of its values, no id recurs.
     """
-    if option == NO_CLUSTERS and NO_CLUSTERS not in grid.titles:
-        return []
-    found = titled_clusters(grid, option, declared)
+    found = titled_clusters(grid, option, [*declared, *SURE_TITLES])
     if option is None:
-        found = [column for column in found if column in unknown]
+        found = list(filter(unknown.__contains__, found))
         # A lone cluster keeps its name, which a lone contrast does not need.
-        if count_keys(grid, found) <= 1:
-            found = [column for column in found if column in titled(grid.titles, _SURE[:1])]
-    for column in _groupings(grid, unknown) if _recur(grid, ids[0]) else ():
-        before, left = _repeats(grid, ids, found), _repeats(grid, ids, [*found, column])
-        is_key = not left and _is_no_chance(grid, column, before, left)
-        gain = count_keys(grid, [ids[0], *found, column]) - count_keys(grid, [ids[0], *found])
-        if is_key or (_is_likely(grid, column) and gain > len(grid) / 10):
+        if grid.count_values(*found) == 1:
+            found = list(filter(found.__contains__, grid.titled(_CLUSTER)))
+    if _is_pooled(grid, option) or grid.count_values(ids[0]) == len(grid):
+        return found
+    for column in _groupings(grid, unknown):
+        is_key = not _repeats(grid, ids, [*found, column]) and _parts(grid, column, ids, found)
+        gain = grid.count_values(ids[0], *found, column) - grid.count_values(ids[0], *found)
+        if is_key or (gain > len(grid) / 10 and grid.is_titled(column, _GROUP)):
             found.append(column)
     return found
 
@@ -74,10 +103,10 @@ def doubtful_column(
     grid: Grid, found: Sequence[int], unknown: Sequence[int], ids: list[int], is_selected: bool
 ) -> str:
     """A further column that may part the rows. Selected genes need not recur under it."""
-    is_open = is_selected and not found
-    for column in _groupings(grid, unknown) if is_open or _recur(grid, ids[0]) else ():
-        before, left = _repeats(grid, ids, found), _repeats(grid, ids, [*found, column])
-        if _is_no_chance(grid, column, before, left) or (is_open and _is_likely(grid, column)):
+    titles = grid.titled(_GROUP) if is_selected and not found else []
+    recur = grid.count_values(ids[0]) < len(grid)
+    for column in _groupings(grid, unknown) if recur or titles else ():
+        if column in titles or _parts(grid, column, ids, found):
             return f"{grid.label(column)!r} groups the rows"
     return ""
 
@@ -96,64 +125,44 @@ def regular_repeats(grid: Grid, rows: np.ndarray, ids: list[int]) -> str:
         return f"most genes occur {usual} times"
     # A gene's probes lie together or anywhere, but not all below a first pass of the genes.
     starts_again = len(set(names[:genes])) > 0.98 * genes and len(names) - genes >= 50
-    return "the genes start again further down" * (starts_again or grid.header_repeats)
-
-
-def _recur(grid: Grid, column: int) -> bool:
-    return grid.count_values(column) < len(grid)
+    return "the genes start again further down" if starts_again or grid.header_repeats else ""
 
 
 def _repeats(grid: Grid, ids: list[int], within: Sequence[int]) -> int:
     """How often an id recurs with other numbers. With the same ones, it comes from a join."""
-    rows = {key for key in _keys(grid, [*ids, *within]) if key[0]}
+    rows = set(compress(grid.keys(*ids, *within), grid.cells(ids[0])))
     return len(rows) - len({(key[0], *key[len(ids) :]) for key in rows})
 
 
-def _is_no_chance(grid: Grid, column: int, before: int, left: int) -> bool:
+def _parts(grid: Grid, column: int, ids: list[int], found: Sequence[int]) -> bool:
     """Are far fewer repeats left within its values than if it were shuffled?"""
+    before, left = _repeats(grid, ids, found), _repeats(grid, ids, [*found, column])
     shares = np.array(list(Counter(grid.cells(column)).values())) / len(grid)
     return before * float(shares @ shares) >= _NO_CHANCE * (1 + left)
 
 
-def _is_likely(grid: Grid, column: int) -> bool:
-    return bool(re.fullmatch(_LIKELY, grid.plain_title(column)))
-
-
 def _groupings(grid: Grid, columns: Sequence[int]) -> list[int]:
     """Those with a few values, each in many rows, that neither describe a gene nor judge it."""
-    most = min(_MOST_LEVELS, len(grid) / 2)
-    found = [
-        column
-        for column in columns
-        if len(set(grid.sample(column))) <= most and 1 < grid.count_values(column) <= most
-        if not re.search(_OF_A_GENE, grid.plain_title(column))
-        if not says_up_or_down(grid, column)
-    ]
-    return sorted(found, key=lambda column: not _is_likely(grid, column))
-
-
-def _keys(grid: Grid, columns: Sequence[int]) -> Iterable[tuple[str, ...]]:
-    return zip(*map(grid.cells, columns), strict=True)
-
-
-def count_keys(grid: Grid, columns: Sequence[int]) -> int:
-    return len(set(_keys(grid, columns)))
+    most, found = min(_MOST_LEVELS, len(grid) / 2), []
+    for column in columns:
+        has_few = len(set(grid.sample(column))) <= most and 1 < grid.count_values(column) <= most
+        if has_few and not grid.is_titled(column, _OF_A_GENE) and not says_up_or_down(grid, column):
+            found.append(column)
+    return sorted(found, key=lambda column: not grid.is_titled(column, _GROUP))
 
 
 def rows_by_cluster(grid: Grid, columns: Sequence[int], usable: Mask) -> dict[str, np.ndarray]:
     """The usable rows of each cluster, in the order of their first rows."""
     if not columns:
         return {"": np.flatnonzero(usable)}
-    keys = list(_keys(grid, columns))
+    keys = list(grid.keys(*columns))
     spelled: dict[tuple[str, ...], str] = {}
     name_of = {
         key: spelled.setdefault(tuple(map(_folded, key)), joined_name(*key))
         for key in dict.fromkeys(keys)
     }
     if len(set(spelled.values())) < len(spelled):
-        raise DataError(
-            "two contrasts have one name; take the dots out of theirs", place=grid.source
-        )
+        raise grid.error("two contrasts have one name; take the dots out of theirs")
     rows_of: dict[str, list[int]] = {}
     for row in np.flatnonzero(usable).tolist():
         rows_of.setdefault(name_of[keys[row]], []).append(row)

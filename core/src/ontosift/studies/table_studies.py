@@ -1,13 +1,13 @@
 """From a table of differential expression to studies: up and down, in each cluster."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 
 import numpy as np
 
 from ontosift.base.arrays import Floats
-from ontosift.base.errors import DataError, UsageError, named
+from ontosift.base.errors import UsageError, named
 from ontosift.index.matching import GeneMatcher
+from ontosift.studies.checks import check_whole, sign_of_selection
 from ontosift.studies.gene_lists import (
     ALL,
     SIGNS,
@@ -18,7 +18,7 @@ from ontosift.studies.gene_lists import (
     joined_name,
 )
 from ontosift.studies.measurements import Measurements
-from ontosift.studies.options import StudyInputs
+from ontosift.studies.sources import Context
 from ontosift.studies.stacking import several_contrasts
 
 _SCALES = {"ln": "natural logarithms", "log10": "log10", "ratio": "ratios"}
@@ -33,20 +33,6 @@ _ROLES = {
 }
 
 
-@dataclass(frozen=True)
-class Context:
-    """What all tables of a run are read with, and what is told and recorded of them."""
-
-    inputs: StudyInputs
-    matcher: GeneMatcher
-    background: BackgroundIds | None
-    ranked: bool
-    ranker: str  # a method that ranks a table's genes, whatever the cutoff
-    notes: list[str]
-    tables: list[TableReading] = field(default_factory=list)
-    ranked_by: list[str] = field(default_factory=list)
-
-
 def table_studies(name: str, table: Measurements, context: Context) -> Iterator[ListGroup]:
     """The tested genes are the background, unless one is given. A ranking has only its own."""
     inputs, ranked = context.inputs, context.ranked
@@ -58,7 +44,7 @@ def table_studies(name: str, table: Measurements, context: Context) -> Iterator[
             f"{context.ranker} ranks every tested gene of a table, whether the index has it or "
             f"not; leave out {named('background', ALL)}"
         )
-    can_be_ranked = not (ranked or inputs.top_genes or _sign_of_selection(table))
+    can_be_ranked = not (ranked or inputs.top_genes or sign_of_selection(table))
     chosen = table.tested & (table.lead < inputs.padj_cutoff)
     if table.lfc is not None and inputs.lfc_cutoff:
         chosen &= np.abs(table.lfc) >= inputs.lfc_cutoff
@@ -128,7 +114,7 @@ def _weaker_sides(
     has_probes = table.plan.probes != table.plan.columns["gene"]
     if is_many and context.inputs.cluster_column is None and not has_probes:
         cause = several_contrasts(f"{len(both):,} genes go both up and down")
-        raise DataError(cause, place=table.grid.source)
+        raise table.grid.error(cause)
     torn = np.isin(genes, both) & (ways != 0)
     rows, ways, genes = rows[torn], ways[torn], genes[torn]
     sureness = np.abs(np.column_stack([strength[rows], table.effect[rows]]))
@@ -163,34 +149,6 @@ def _best(table: Measurements, rows: np.ndarray, strength: Floats, count: int | 
     first_rows = {table.ids[row]: row for row in reversed(ordered)}
     best = [row for row in ordered if first_rows[table.ids[row]] == row][:count]
     return np.sort(np.array(best, np.intp))
-
-
-def check_whole(table: Measurements, *, ranked: bool) -> None:
-    if sign := _sign_of_selection(table):
-        whole = "a ranking needs every tested gene: give the whole table"
-        remedy = whole if ranked else ask_for_background()
-        raise DataError(f"{table.grid.source} holds only selected genes ({sign}); {remedy}")
-
-
-def _sign_of_selection(table: Measurements) -> str:
-    """Among all tested genes, some hardly change. What shows that a table lacks them, if any."""
-    tested = table.tested
-    lfc = np.zeros(0) if table.lfc is None else table.lfc[tested & ~np.isnan(table.lfc)]
-    if table.p is not None and not (table.p[tested] > 0.2).any():
-        return f"no p-value is above {np.nanmax(table.p[tested], initial=0):.2g}"
-    if len(np.unique(lfc[:2000])) >= (1 if table.plan.layout.drops_small_changes else 100):
-        if (least := np.abs(lfc).min()) >= 0.095:
-            return f"no log2 fold change is nearer to 0 than {least:.2g}"
-        if table.has_direction and (lfc.min() > 0 or lfc.max() < 0):
-            return "all change in one direction"
-    return ""
-
-
-def ask_for_background() -> str:
-    return (
-        f"give {named('background')}: a file of all genes that were measured, such as the row "
-        "names of the count matrix once the genes with few reads are removed"
-    )
 
 
 def describe(

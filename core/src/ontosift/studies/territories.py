@@ -10,7 +10,8 @@ from ontosift.base.arrays import Bases, Floats, Ints
 from ontosift.base.errors import DataError
 from ontosift.base.limits import LONGEST_CHROMOSOME
 from ontosift.files.opening import StrPath
-from ontosift.index.readers.formats import FixedFile, open_fixed_or_table
+from ontosift.files.tables import open_table
+from ontosift.index.readers.formats import as_fixed
 from ontosift.index.readers.genome_features import Placed, placed_features
 
 # All chromosomes lie on one line, so far apart that the nearest start is never on another.
@@ -62,8 +63,8 @@ class Territories:
 def _read_genes(path: StrPath) -> list[Placed]:
     """Each gene, from the first base of its rows to the last."""
     genes: dict[tuple[str, ...], Placed] = {}
-    with open_fixed_or_table(path) as file:
-        for each in placed_features(file) if isinstance(file, FixedFile) else ():
+    with open_table(path) as table:
+        for each in placed_features(file) if (file := as_fixed(table)) else ():
             key = each.chromosome, each.strand, each.gene, each.name
             gene = genes.setdefault(key, each)
             if each.first < gene.first or each.last > gene.last:

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, chain, repeat
+from typing import NamedTuple
 from unicodedata import normalize
 
-from ontosift.files.columns import GENE_TITLES, plain
+from ontosift.files.cells import GENE_TITLES, plain
 from ontosift.scoring.plugins import plugin_layouts
 from ontosift.studies.layouts import GENERAL, LAYOUTS, Layout
 
@@ -42,8 +42,7 @@ _ABOUT_A_P = r"(?i)[<≤]|^(signed.*|rank|cutoff|threshold|significant)$"
 _ABOUT_A_FOLD = r"(?i).*\b(lfc)?(se|sd|std|stderr|error|ci|abs|absolute|rank|lower|upper)\b"
 
 
-@dataclass(frozen=True)
-class Meaning:
+class Meaning(NamedTuple):
     column: int
     role: str
     preference: int  # the lower, the better
@@ -65,11 +64,11 @@ class Meaning:
         return not self.contrast or not (self.is_vague or aside or self.role == "mean")
 
 
-def read_titles(titles: Sequence[str], declared: Mapping[str, Sequence[str]]) -> list[Meaning]:
+def read_titles(titles: Sequence[str], declared: Sequence[tuple[str, str]] = ()) -> list[Meaning]:
     """The titles that have a role. Those `declared` for a role come before its usual ones."""
-    own = tuple((role, plain(title)) for role, each in declared.items() for title in each)
+    own = tuple((role, plain(title)) for role, title in declared)
     readings = (_read_title(title, own) for title in titles)
-    found = [replace(each, column=column) for column, each in enumerate(readings) if each]
+    found = [each._replace(column=column) for column, each in enumerate(readings) if each]
     contrasts = {each.key for each in found if each.is_sure and each.role != "gene"}
     return [each for each in found if each.is_sure or each.key in contrasts]
 
@@ -159,4 +158,4 @@ def distinct_titles(titles: Sequence[str], above: Sequence[str]) -> list[str]:
 
 
 def p_value_titles(titles: Sequence[str]) -> list[Meaning]:
-    return [m for m in read_titles(titles, {}) if m.role in ("padj", "p")]
+    return [m for m in read_titles(titles) if m.role in ("padj", "p")]

@@ -1,23 +1,21 @@
 """Telling an annotation file's format, and handing it to that format's reader."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain
 
-from ontosift.base import limits
 from ontosift.base.errors import DataError, UsageError, named
-from ontosift.files.columns import share
-from ontosift.files.opening import StrPath, as_text, describe_file, lines_of, open_bytes
-from ontosift.files.tables import Table, cell_at, first_lines, is_workbook, sheet_tables, text_table
+from ontosift.files.cells import cell_at, share
+from ontosift.files.opening import StrPath, describe_file
+from ontosift.files.tables import Table
 from ontosift.index.contents import Annotation, Annotations, IdMap
 from ontosift.index.gene_sets import Collection
 from ontosift.index.options import Sources
-from ontosift.index.readers.formats import FixedFile, fixed_in_table, fixed_in_text
+from ontosift.index.readers.formats import FixedFile, as_fixed
 from ontosift.index.readers.genome_features import read_features
 from ontosift.index.readers.go_formats import PARSERS
 from ontosift.index.readers.id_maps import from_features, id_map_of
 from ontosift.index.readers.named_sets import GMT, LONG, NO_DESCRIPTION, NamedSets
-from ontosift.index.readers.set_files import as_collection, has_columns, one_sheet, set_options
+from ontosift.index.readers.set_files import as_collection, has_columns, open_sets, set_options
 from ontosift.index.readers.term_tables import TermFinder, TermTable
 
 
@@ -32,30 +30,27 @@ class AnnotationReader:
         self._sources, self._finder, self._taxa = sources, finder, taxa
         self._options = set_options(sources)
         if sources.sets:  # the layout is theirs
-            self._options = replace(self._options, layout=None)
+            self._options = self._options._replace(layout=None)
 
     def read(self, path: StrPath) -> None:
-        with open_bytes(path) as stream:
-            if is_workbook(stream):
-                return self._read_table(sheet_tables(stream, path), path)
-            rest = lines_of(as_text(stream), path)
-            opening = first_lines(rest)
-            return self._read_lines(opening, chain(opening, rest), path)
-
-    def _read_lines(self, opening: Sequence[str], lines: Iterator[str], path: StrPath) -> None:
-        if all(line.strip()[:1] in "!#" for line in opening):
-            raise DataError("the annotation file has no rows", place=path)
-        if "[Term]" in opening or opening[0].startswith(("format-version:", "{")):
-            raise DataError(
-                f"this is an ontology; are {named('ontology')} and {named('annotations')} swapped?",
-                place=path,
-            )
-        is_plain = not (
-            self._options.columns or self._options.layout or self._sources.annotation_sheet
-        )
-        if is_plain and (file := fixed_in_text(opening, lines, path, self._taxa)):
-            return self._read_fixed(file)
-        return self._read_table({"": text_table(lines, path, limits.ANNOTATION_ROWS)}, path)
+        sources, options = self._sources, self._options
+        with open_sets(
+            path, sources, self._has_terms if sources.ontology else has_columns
+        ) as table:
+            opening = table.opening
+            if all(line.strip()[:1] in "!#" for line in opening) and (opening or not table.head):
+                raise DataError("the annotation file has no rows", place=path)
+            if "[Term]" in opening or "".join(opening[:1]).startswith(("format-version:", "{")):
+                swapped = f"are {named('ontology')} and {named('annotations')} swapped?"
+                raise DataError(f"this is an ontology; {swapped}", place=path)
+            is_declared = options.layout or options.gene_column or options.set_column
+            if not is_declared and (file := as_fixed(table, self._taxa)):
+                self._read_fixed(file)
+            elif self._are_sets(sets := NamedSets(table, options), table):
+                self._read_sets(sets, path)
+            else:
+                found = TermTable(table, self._finder, options).annotations(self.annotations)
+                self._add(found, "term table", path)
 
     def _read_fixed(self, file: FixedFile) -> None:
         if file.format in PARSERS:
@@ -72,17 +67,6 @@ class AnnotationReader:
         else:
             self.id_maps.append(id_map_of(file))
 
-    def _read_table(self, tables: dict[str, Table], path: StrPath) -> None:
-        fits = self._has_terms if self._sources.ontology else has_columns
-        table = one_sheet(tables, path, self._sources, fits)
-        if not self._options.columns and (file := fixed_in_table(table, self._taxa)):
-            return self._read_fixed(file)
-        sets = NamedSets(table, self._options)
-        if self._are_sets(sets, table):
-            return self._read_sets(sets, path)
-        found = TermTable(table, self._finder, self._options).annotations(self.annotations)
-        return self._add(found, "term table", path)
-
     def _are_sets(self, sets: NamedSets, table: Table) -> bool:
         """Gene sets have term ids, if any, only as their names or descriptions."""
         if self._options.layout or not (self._sources.ontology or self._has_terms(table)):
@@ -91,13 +75,13 @@ class AnnotationReader:
             return False
         by_set = sets.rows if GMT in sets.layouts else sets.columns
         names, seconds = ([cell_at(cells, at) for cells in by_set] for at in (0, 1))
-        if self._finder.find("\t".join(chain.from_iterable(cells[2:] for cells in by_set))):
+        if self._finder.find(*chain.from_iterable(cells[2:] for cells in by_set)):
             return False
         if all(map(self._finder.find, names)):
             return len(set(names)) == len(names)
         # Beside a term a gene has a fixed number of cells, where a set has any number.
         is_ragged = len({sum(map(bool, cells)) for cells in by_set}) > 2
-        if terms := self._finder.find("\t".join(seconds)):
+        if terms := self._finder.find(*seconds):
             return is_ragged and terms == list(dict.fromkeys(seconds)) == seconds
         return is_ragged or share(NO_DESCRIPTION, seconds) == 1
 
@@ -106,7 +90,7 @@ class AnnotationReader:
         layout, sets = found.read()
         flat = []
         for each in sets:
-            terms = self._finder.find(f"{each.name}\t{each.description}")
+            terms = self._finder.find(each.name, each.description)
             if terms and self._sources.ontology:
                 self.annotations.add_rows(((gene, terms[0], "", "") for gene in each.genes), path)
             else:
@@ -131,4 +115,4 @@ class AnnotationReader:
         self.files.append({"format": kind, "release": release, **describe_file(path)})
 
     def _has_terms(self, table: Table) -> bool:
-        return any(self._finder.find("\t".join(cells)) for _, cells in table.head)
+        return any(self._finder.find(*cells) for cells in table.first_rows)

@@ -1,24 +1,16 @@
 """The formats with fixed columns: how each is recognised, and its rows as lists of cells."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, product
+from itertools import islice, product
 from typing import NamedTuple
 
-from ontosift.base import limits
 from ontosift.base.errors import DataError
-from ontosift.files.columns import plain
-from ontosift.files.opening import StrPath, as_text, lines_of, open_bytes
-from ontosift.files.tables import (
-    Table,
-    cell_at,
-    first_lines,
-    is_workbook,
-    text_table,
-    workbook_table,
-)
+from ontosift.files.cells import cell_at, plain, whole_number
+from ontosift.files.headers import titles_at
+from ontosift.files.opening import StrPath
+from ontosift.files.tables import Table
 from ontosift.index.readers.taxa import TaxonChoice
 
 Rows = Iterator[list[str]]
@@ -95,36 +87,24 @@ class FixedFile:
         self.taxa.check()
 
 
-@contextmanager
-def open_fixed_or_table(
-    path: StrPath, taxa: Collection[str] = (), fits: Callable[[Table], object] = bool
-) -> Iterator[FixedFile | Table]:
-    """A file of a declared format, or else its table; of a workbook, the one sheet that `fits`."""
-    with open_bytes(path) as stream:
-        if is_workbook(stream):
-            table = workbook_table(stream, path, None, fits)
-        else:
-            rest = lines_of(as_text(stream), path)
-            opening = first_lines(rest)
-            lines = chain(opening, rest)
-            if file := fixed_in_text(opening, lines, path, taxa):
-                yield file
-                return
-            table = text_table(lines, path, size_limit=limits.TABLE_SIZE)
-        yield fixed_in_table(table, taxa) or table
+def as_fixed(table: Table, taxa: Collection[str] = ()) -> FixedFile | None:
+    """The file, if it has a declared format: as it was published, or as a table of its cells.
 
-
-def fixed_in_text(
-    opening: Sequence[str], lines: Iterator[str], path: StrPath, taxa: Collection[str]
-) -> FixedFile | None:
-    """The file as it was published, if it has a declared format. `lines` begin with `opening`."""
+    So a format keeps its rules, such as NOT, when a spreadsheet, R or pandas has saved it.
+    """
+    opening, path = table.opening, table.source
     places = (at for at, line in enumerate(opening) if line[:1] not in "!#")
     for place, declared in product(islice(places, _TITLE_LINES), FORMATS):
         if declared.fits(opening[place].split("\t")):
             choice = TaxonChoice(taxa, declared.main_share, path)
-            rows = _split(islice(enumerate(lines, 1), place, None), declared, choice, path)
+            rows = _split(islice(enumerate(table.lines, 1), place, None), declared, choice, path)
             dates = _DATED.findall("\n".join(opening[:place]))
             return FixedFile(declared.name, declared.version, rows, choice, path, *dates[:1])
+    for declared, start, columns in _layouts(table):
+        picked = (_picked(cells, columns) for _, cells in table.rows(start))
+        rows = (cells for cells in picked if not cells[0].startswith(_REMARKS))
+        choice = TaxonChoice(taxa, declared.main_share, path)
+        return FixedFile(declared.name, declared.version, rows, choice, path)
     return None
 
 
@@ -150,20 +130,10 @@ def _split(
             )
 
 
-def fixed_in_table(table: Table, taxa: Collection[str]) -> FixedFile | None:
-    """A format keeps its rules, such as NOT, when a spreadsheet, R or pandas has saved it."""
-    for declared, start, columns in _layouts(table):
-        picked = (_picked(cells, columns) for _, cells in table.rows(start))
-        rows = (cells for cells in picked if not cells[0].startswith(_REMARKS))
-        choice = TaxonChoice(taxa, declared.main_share, table.source)
-        return FixedFile(declared.name, declared.version, rows, choice, table.source)
-    return None
-
-
 def _layouts(table: Table) -> Iterator[tuple[Format, int, Sequence[int]]]:
     """The formats that fit, each with its first row and with where its columns are."""
-    for place, (_, cells) in enumerate(table.head[:_TITLE_ROWS]):
-        titles = [plain(title).replace("xtaxid", "taxid") for title in table.titles(place)]
+    for place, cells in enumerate(table.first_rows[:_TITLE_ROWS]):
+        titles = [plain(title).replace("xtaxid", "taxid") for title in titles_at(table, place)]
         for declared in FORMATS:
             if declared.titles and set(titles).issuperset(declared.titles[:6]):
                 # A title that is missing points past the last.
@@ -176,8 +146,3 @@ def _layouts(table: Table) -> Iterator[tuple[Format, int, Sequence[int]]]:
 
 def _picked(cells: Sequence[str], columns: Iterable[int]) -> list[str]:
     return [whole_number(cell_at(cells, column)) for column in columns]
-
-
-def whole_number(cell: str) -> str:
-    """pandas writes the id 7157 as `7157.0` if its column has a gap."""
-    return cell[:-2] if cell.endswith(".0") and cell[:-2].isdecimal() else cell

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from operator import itemgetter
 
-from ontosift.files.tables import cell_at
+from ontosift.files.cells import cell_at, whole_number
 from ontosift.index.contents import Annotation
 from ontosift.index.entries import Entry
-from ontosift.index.readers.formats import FixedFile, whole_number
+from ontosift.index.readers.formats import FixedFile
 
 _GAF_ENTRY = itemgetter(0, 1, 2, 10, 11, 12)  # the fields of an `Entry`, and the taxon
 _STATED_EVIDENCE = re.compile(r"\bgo_evidence[:=]([A-Z]+)")

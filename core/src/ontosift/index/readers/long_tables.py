@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain, filterfalse
 from typing import NamedTuple
 
-from ontosift.base.errors import DataError, listed, named
-from ontosift.files.columns import GENE_TITLES, label, repeats, share, titled
+from ontosift.base.errors import listed, named
+from ontosift.files.cells import GENE_TITLES, repeats, share, titled
 from ontosift.files.grid import Grid
+from ontosift.files.headers import titles_at
 from ontosift.files.tables import Table
+from ontosift.index.gene_columns import GeneColumns
 from ontosift.index.matching import GeneMatcher
 
 SET_ID = re.compile(r"[A-Za-z][A-Za-z-]*[:_]?\d{3,}")
@@ -25,7 +26,7 @@ _GENE_TITLES = [
     *GENE_TITLES[:3],
     r".*(gene|symbol|entrez|ensembl)s?(ids?|names?)?|(target|member|marker|protein)s?|gene1",
 ]
-_DESCRIPTIONS = [r"(gs|set|term|pathway)?(name|desc(ription)?)|pathway|term"]
+_DESCRIPTIONS = r"(gs|set|term|pathway)?(name|desc(ription)?)|pathway|term"
 _EGGNOG_TITLES = {"GOs", "KEGG_Pathway"}
 _SEVERAL = re.compile(r"\s*[,;|]\s*")
 _PACKED = re.compile(r"[\s,;|/'\[\]]+")
@@ -38,8 +39,7 @@ class GeneSet(NamedTuple):
     genes: list[str]
 
 
-@dataclass(frozen=True)
-class SetOptions:
+class SetOptions(NamedTuple):
     """What the user declared, the options that declare it, and an index to check with."""
 
     layout: str | None
@@ -51,8 +51,9 @@ class SetOptions:
     matcher: GeneMatcher | None = None
 
     @property
-    def columns(self) -> set[str]:
-        return set(filter(None, [self.gene_column, self.set_column]))
+    def titles(self) -> set[str]:
+        """Of the columns that are named, and not numbered."""
+        return set(filterfalse(str.isdecimal, filter(None, [self.gene_column, self.set_column])))
 
 
 def gene_ids(cells: Iterable[str]) -> list[str]:
@@ -73,124 +74,96 @@ def unpacked(cell: str) -> list[str]:
 
 def is_header(cells: Sequence[str], options: SetOptions) -> bool:
     """Do these titles declare a long table?"""
-    # On a GMT's long line, SET and TF are genes.
-    titles = (
-        cells if len(cells) < 7 else list(filterfalse({"SET", "Set", "TF"}.__contains__, cells))
-    )
-    genes, sets = titled(titles, _GENE_TITLES), titled(titles, SET_TITLES)
-    is_named = set(filterfalse(str.isdecimal, options.columns)).intersection(cells)
-    is_sure = titled(titles, GENE_TITLES[:3]) or titled(titles, ["v[12]|from|to"])[1:]
-    is_eggnog = _EGGNOG_TITLES.issubset(cells)
-    return bool(is_named or is_sure or is_eggnog or (genes and set(sets) - set(genes)))
+    if options.titles.intersection(cells) or _EGGNOG_TITLES.issubset(cells):
+        return True
+    if len(cells) >= 7:  # on a GMT's long line, these are genes
+        cells = list(filterfalse({"SET", "Set", "TF"}.__contains__, cells))
+    genes, sets = titled(cells, _GENE_TITLES), titled(cells, SET_TITLES)
+    is_sure = titled(cells, GENE_TITLES[:3]) or titled(cells, ["v[12]|from|to"])[1:]
+    return bool(is_sure or (genes and set(sets) - set(genes)))
 
 
-def set_grid(table: Table, start: int, *, has_header: bool) -> Grid:
-    titles = table.titles(start) if has_header else []
-    return Grid(table, titles, start + has_header, strict=False)
-
-
-class LongTable:
+class LongTable(Grid):
     """Its columns are as named, else as titled, else the only two. Otherwise it asks."""
 
     def __init__(self, table: Table, start: int, options: SetOptions) -> None:
-        self._options, self._first = options, table.head[start][1]
+        self._options, self._first = options, table.first_rows[start]
         has_header = is_header(self._first, options) or _has_own_titles(table, start)
-        self.grid = set_grid(table, start, has_header=has_header)
+        super().__init__(table, start + has_header, has_header)
         self.set_at, self.gene_at = self._columns()
-        self._is_packed = packs_genes(self.grid.sample(self.gene_at))
-        names = self.grid.cells(self.set_at)
-        self._check_rows(names)
-        values = set(names)
+        self._is_packed = packs_genes(self.sample(self.gene_at))
+        self._check_rows()
+        values = set(self.cells(self.set_at))
         self._sets_in = _without_kegg_twins(
             {cell: _set_names(cell.removeprefix("path:"), values) for cell in values}
         )
+        self.has_one_pair_a_row = not self._is_packed and max(map(len, self._sets_in.values())) < 2
 
     def _columns(self) -> tuple[int, int]:
-        grid, options = self.grid, self._options
+        options = self._options
         sets = self._named(options.set_column, options.set_option)
         genes = self._named(options.gene_column, options.gene_option)
-        if _EGGNOG_TITLES.issubset(grid.titles):
-            sets, genes = sets or [grid.titles.index("KEGG_Pathway")], genes or [0]
-        sets = sets or self._titled(SET_TITLES, genes)
-        genes = genes or self._genes_beside(sets)
-        pair = grid.columns_but([0] if grid.titles[:1] == [""] and grid.width > 2 else [])
+        if _EGGNOG_TITLES.issubset(self.titles):
+            sets, genes = sets or self.titled("keggpathway"), genes or [0]
+        sets = (
+            sets or self.titled(SET_TITLES[0], but=genes) or self.titled(SET_TITLES[1], but=genes)
+        )
+        pair = self.columns_but([0] if self.titles[:1] == [""] and self.width > 2 else [])
+        if options.matcher and sets and len(pair) > 2 and not genes:
+            genes = [GeneColumns(self, options.matcher, sets, titles=_GENE_TITLES).choose()]
+        genes = genes or self.titled(*_GENE_TITLES, GENE_TITLES[3], but=sets)[:1]
         if len(pair) == 2:
             sets = sets or self._untitled_sets(list(set(pair) - set(genes)))
             genes = genes or list(set(pair) - set(sets))
         # A set's name beside its id is no other choice.
-        if sets and len(genes) == 1 and all(map(self._is_alias, sets, sets[1:])) and len(grid):
+        if sets and len(genes) == 1 and all(map(self._is_alias, sets, sets[1:])) and len(self):
             return sets[0], genes[0]
-        raise DataError(
+        raise self.error(
             "cannot tell the sets' column from the genes'; give "
             f"{named(options.set_option)} and {named(options.gene_option)} a title or a number "
             f"from 1, or give {named(options.layout_option)}. "
-            f"It starts with {listed(self._first, 6)}",
-            place=grid.source,
+            f"It starts with {listed(self._first, 6)}"
         )
 
     def _named(self, wanted: str | None, option: str) -> list[int]:
-        return [] if wanted is None else [self.grid.column(wanted, option)]
-
-    def _titled(self, patterns: Sequence[str], taken: Sequence[int]) -> list[int]:
-        found = (sorted(set(titled(self.grid.titles, [each])) - set(taken)) for each in patterns)
-        return next(filter(None, found), [])
-
-    def _genes_beside(self, sets: list[int]) -> list[int]:
-        """The first that is titled so or, with an index, nearly the best known."""
-        grid, matcher = self.grid, self._options.matcher
-        found = [c for c in titled(grid.titles, [*_GENE_TITLES, GENE_TITLES[3]]) if c not in sets]
-        if matcher is None or not sets:
-            return found[:1]
-        found += [c for c in grid.columns_but(sets, 50) if not "".join(grid.sample(c)).isdecimal()]
-        known = {c: len(set(matcher.match(grid.sample(c)).genes.tolist()) - {-1}) for c in found}
-        return [column for column in found if known[column] >= 0.9 * max(known.values())][:1]
+        return [] if wanted is None else [self.column(wanted, option)]
 
     def _untitled_sets(self, columns: list[int]) -> list[int]:
         """Of two columns, that with pathways' ids, or with at most half the other's values."""
-        counts = {column: len(set(self.grid.cells(column))) for column in columns}
-        pathways = [c for c in columns if share(PATHWAY_ID, self.grid.sample(c)) > 0.9]
-        most = max(counts.values()) if columns[1:] else len(self.grid)
-        return pathways or [column for column in columns if 2 * counts[column] <= most]
+        pathways = [c for c in columns if share(PATHWAY_ID, self.sample(c)) > 0.9]
+        most = max(map(self.count_values, columns)) if columns[1:] else len(self)
+        return pathways or [column for column in columns if 2 * self.count_values(column) <= most]
 
     def _is_alias(self, one: int, other: int) -> bool:
         """Has each value of one column its own value in the other, but for a few namesakes?"""
-        pairs = set(zip(self.grid.cells(one), self.grid.cells(other), strict=True))
-        texts = dict(pairs)
-        return len(pairs) == len(texts) and len(set(texts.values())) >= 0.9 * len(pairs)
+        pairs = self.count_values(one, other)
+        return pairs == self.count_values(one) and self.count_values(other) >= 0.9 * pairs
 
-    def _check_rows(self, names: list[str]) -> None:
-        filled = list(filter(None, names))
-        may_lack_genes = len(filled) < len(names) / 2 or self.gene_at < self.grid.width - 1 > 1
+    def _check_rows(self) -> None:
+        filled = list(filter(None, self.cells(self.set_at)))
+        may_lack_genes = len(filled) < len(self) / 2 or self.gene_at < self.width - 1 > 1
         if len(set(filled)) < len(filled) or self._is_packed or not may_lack_genes:
             return
         remedy = "if its cells were merged, write its name on each of its rows"
-        if len(filled) == len(names):
-            layout = named(self._options.layout_option, "gmt")
-            remedy = (
-                f"if more follow, keep only names, descriptions and genes, and give only {layout}"
-            )
-        raise DataError(f"each set has one row and one gene; {remedy}", place=self.grid.source)
-
-    @property
-    def has_one_pair_a_row(self) -> bool:
-        return not self._is_packed and max(map(len, self._sets_in.values())) < 2
+        if len(filled) == len(self):
+            gmt = named(self._options.layout_option, "gmt")
+            remedy = f"if more follow, keep only names, descriptions and genes, and give only {gmt}"
+        raise self.error(f"each set has one row and one gene; {remedy}")
 
     def __str__(self) -> str:
-        genes, sets = (label(self.grid.titles, column) for column in (self.gene_at, self.set_at))
-        return f"genes from {genes!r}, sets from {sets!r}"
+        return f"genes from {self.label(self.gene_at)!r}, sets from {self.label(self.set_at)!r}"
 
     def _descriptions(self) -> dict[str, str]:
-        grid = self.grid
-        titles = titled(grid.titles, _DESCRIPTIONS) if grid.titles else grid.columns_but(among=6)
-        for column in titles:
+        columns = self.titled(_DESCRIPTIONS) if self.titles else self.columns_but(among=6)
+        for column in columns:
             if column not in (self.set_at, self.gene_at) and self._is_alias(self.set_at, column):
-                return dict(zip(grid.cells(self.set_at), grid.cells(column), strict=True))
+                return dict(zip(self.cells(self.set_at), self.cells(column), strict=True))
         return {}
 
     def sets(self) -> Iterator[GeneSet]:
         descriptions, split = self._descriptions(), _PACKED if self._is_packed else _SEVERAL
         cells: dict[str, list[str]] = {}
-        for key, cell in zip(*map(self.grid.cells, (self.set_at, self.gene_at)), strict=True):
+        for key, cell in self.keys(self.set_at, self.gene_at):
             cells.setdefault(key, []).append(cell)
         sets: dict[str, GeneSet] = {}
         for key, own in cells.items():
@@ -205,11 +178,11 @@ class LongTable:
 
 def _has_own_titles(table: Table, start: int) -> bool:
     """Titles head row names, or are words that recur nowhere above sets that do."""
-    first, *below = (cells for _, cells in table.head[start:])
+    first, *below = table.first_rows[start:]
     columns = list(zip(*below, strict=False))
     are_words = not any(map(re.compile(r"\d|^[A-Z]+$").search, first))
     are_alone = all(map(set(first).isdisjoint, columns)) and any(map(repeats, columns))
-    return not table.titles(start)[0] or (are_words and are_alone)
+    return not titles_at(table, start)[0] or (are_words and are_alone)
 
 
 def _set_names(cell: str, values: set[str]) -> list[str]:

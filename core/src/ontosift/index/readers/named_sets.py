@@ -10,9 +10,11 @@ from functools import cached_property
 from itertools import chain, compress, filterfalse, pairwise, zip_longest
 
 from ontosift.base.errors import DataError, UsageError, listed, named
-from ontosift.files.columns import FRACTION, GENE_TITLES, could_number_rows, repeats, share, titled
+from ontosift.files.cells import FRACTION, GENE_TITLES, cell_at, repeats, share, titled
+from ontosift.files.grid import Grid
+from ontosift.files.headers import Headed
 from ontosift.files.other_tables import holds_regions, refuse_results
-from ontosift.files.tables import TITLE_ROWS, Table, cell_at
+from ontosift.files.tables import TITLE_ROWS, Table
 from ontosift.index.matching import How
 from ontosift.index.readers.long_tables import (
     PATHWAY_ID,
@@ -24,7 +26,6 @@ from ontosift.index.readers.long_tables import (
     gene_ids,
     is_header,
     packs_genes,
-    set_grid,
     unpacked,
 )
 
@@ -50,7 +51,7 @@ class NamedSets:
         refuse_results(table)
         self._table, self._options = table, options
         self._start = _first_row(table, options)
-        first, *below = [cells[:2000] for _, cells in table.head[self._start :]] or [[""]]
+        first, *below = [cells[:2000] for cells in table.first_rows[self._start :]] or [[""]]
         self.rows = [first, *(cells for cells in below if cells[0][:1] != "#")][:_SAMPLE]
         self.columns = list(zip_longest(*self.rows, fillvalue=""))
         self.layouts = self._fitting_layouts()
@@ -65,7 +66,7 @@ class NamedSets:
             return [GMT] * ("\t" in "".join(self._table.opening))
         if options.set_column is None and self._is_matrix():
             return [MATRIX]
-        if options.columns or is_header(self.rows[0], options):
+        if options.gene_column or options.set_column or is_header(self.rows[0], options):
             return [LONG]
         if all(self.columns[0]) and share(NO_DESCRIPTION, self.columns[1]) == 1:
             return [GMT]
@@ -77,10 +78,14 @@ class NamedSets:
                 layouts = [each for each in layouts if check(lines[each])] or layouts
         return layouts
 
+    @cached_property
+    def _as_columns(self) -> Headed:
+        return Headed(self._table, self._start + 1, has_header=True)
+
     def _is_matrix(self) -> bool:
         """Under their titles, have two or more columns only marks, and one the genes?"""
         marks = sum(all(map(_MARK.fullmatch, cells[1:])) for cells in self.columns)
-        titles = self._table.titles(self._start)[1:]
+        titles = self._as_columns.titles[1:]
         has_titles = share(NO_DESCRIPTION, titles) == 0 and not titled(titles[:50], SET_TITLES)
         return len(self.rows) > 2 and has_titles and marks >= max(2, len(titles) - 1)
 
@@ -88,13 +93,12 @@ class NamedSets:
         names = self.columns[0]
         is_narrow = len(self.columns) < 7 and len(set(map(len, self.rows))) == 1
         is_long = is_narrow and any(repeats(cells[1:]) for cells in self.columns)
-        is_numbered = could_number_rows(self._table.titles(self._start)[0], names[1:])
+        is_numbered = self._as_columns.may_be_numbered
         are_named = all(names) and not repeats(names) and not is_numbered
         return are_named and not is_long and _are_members(_members(self.rows))
 
     def _fits_columns(self) -> bool:
-        titles = self._table.titles(self._start)
-        is_numbered = could_number_rows(titles[0], self.columns[0][1:])
+        titles, is_numbered = self._as_columns.titles, self._as_columns.may_be_numbered
         columns = [_genes(cells[2:] or cells[1:]) for cells in self.columns[is_numbered:]]
         if len(self.columns) > len(titles) or not all(titles[is_numbered:]) or not any(columns[1:]):
             return False
@@ -187,7 +191,7 @@ class NamedSets:
         if thirds[2:] and later and share(_NUMBER, thirds) == 1 > 2 * share(_NUMBER, later):
             raise self._refusal("a GMT's third column has genes, not numbers; delete the column")
         is_packed = len(self.columns) == first_gene + 1 and packs_genes(self.columns[-1])
-        while start and re.fullmatch(r"[^#\s]+", " ".join(table.head[start - 1][1])):
+        while start and re.fullmatch(r"[^#\s]+", " ".join(table.first_rows[start - 1])):
             start -= 1  # no title, but a list without genes
         has_header = bool(titled([cell_at(self.rows[0], first_gene)], _MEMBER_TITLES))
         for line, cells in table.rows(start + has_header):
@@ -202,7 +206,7 @@ class NamedSets:
                 yield GeneSet(cells[0], "".join(cells[1:first_gene]), genes)
 
     def _from_columns(self) -> Iterator[GeneSet]:
-        grid = set_grid(self._table, self._start, has_header=True)
+        grid = Grid(self._table, self._start + 1, has_header=True)
         named_columns = compress(range(grid.width), grid.titles)
         lines = [[grid.titles[column], *grid.cells(column)] for column in named_columns]
         lines = list(filterfalse(_is_remark, lines))
@@ -221,12 +225,12 @@ class NamedSets:
 
     def _from_matrix(self) -> Iterator[GeneSet]:
         options = self._options
-        grid = set_grid(self._table, self._start, has_header=True)
+        grid = Grid(self._table, self._start + 1, has_header=True)
         marks = [c for c in range(len(grid.titles)) if share(_MARK, set(grid.cells(c))) == 1]
         genes = grid.columns_but(marks)
-        if could_number_rows(grid.titles[0], grid.cells(0)) and genes[1:]:
+        if grid.may_be_numbered and genes[1:]:
             genes = genes[1:]
-        genes = list(filter(genes.__contains__, titled(grid.titles, GENE_TITLES[:3])))[:1] or genes
+        genes = grid.titled(*GENE_TITLES[:3], but=marks)[:1] or genes
         if options.gene_column is not None:
             genes = [grid.column(options.gene_column, options.gene_option)]
         elif len(genes) != 1 or len(marks) > len(grid) or titled(grid.titles[:1], SET_TITLES[:1]):
@@ -272,7 +276,7 @@ def _describes(name: str, second: str, *genes: str) -> bool:
 
 def _first_row(table: Table, options: SetOptions) -> int:
     """The first below any comments and titles. A header may be written as a comment."""
-    rows = [cells for _, cells in table.head[:TITLE_ROWS]]
+    rows = table.first_rows[:TITLE_ROWS]
     for place, (cells, below) in enumerate(pairwise([*rows, []])):
         # A title is split if it has a comma.
         is_sentence = " " in cells[0] and " " in cells[-1]

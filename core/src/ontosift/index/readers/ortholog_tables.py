@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from ontosift.base.errors import DataError, UsageError, listed, named
-from ontosift.files.columns import plain, titled
+from ontosift.files.cells import cell_at, plain, titled, whole_number
+from ontosift.files.headers import titles_at
 from ontosift.files.opening import StrPath
-from ontosift.files.tables import TITLE_ROWS, Table, cell_at, choose_sheets, open_tables
+from ontosift.files.tables import TITLE_ROWS, Table, open_table
 from ontosift.index.contents import NO_ID, check_row_count
-from ontosift.index.readers.formats import whole_number
 
 # The title of the column that ties rows together; and for each gene of a row, its taxon's and ids'.
 _WITH_TAXA = [
@@ -43,10 +43,7 @@ class _Layout(NamedTuple):
 def read_orthologs(path: StrPath, own: str, others: Collection[str]) -> dict[str, set[Member]]:
     """Each species' genes. With the taxon `own`, only its genes and those of `others` are read."""
     species: dict[str, set[Member]] = {}
-    with open_tables(path) as sheets:
-        table, *more = choose_sheets(sheets, path, None, bool).values()
-        if more:
-            raise DataError("it has several sheets; save the orthologues' alone", place=path)
+    with open_table(path) as table:
         layout = _layout(table)
         has_taxa = isinstance(layout.genes[0][0], int)
         if own and not has_taxa:
@@ -79,8 +76,8 @@ def _ids(cells: Sequence[str], columns: Sequence[int]) -> tuple[str, ...]:
 
 
 def _layout(table: Table) -> _Layout:
-    for place, (_, cells) in enumerate(table.head[:TITLE_ROWS]):
-        titles = table.titles(place)
+    for place, cells in enumerate(table.first_rows[:TITLE_ROWS]):
+        titles = titles_at(table, place)
         for group, genes in _WITH_TAXA:
             found = [(titled(titles, [taxon]), titled(titles, ids)) for taxon, ids in genes]
             ties = titled(titles, [group]) if group else [None]
@@ -96,8 +93,8 @@ def _layout(table: Table) -> _Layout:
         for column in (3, 4):
             if cell_at(cells, column).startswith("MGI:") and cells[1].isdecimal():
                 return _Layout(place, [("human", [0, 1]), ("mouse", [column - 1, column])])
-    width = max((len(cells) for _, cells in table.head if cells[0][:1] != "#"), default=0)
-    first = int(width == 3 and not table.titles(0)[0])  # R and pandas number their rows
+    width = max((len(cells) for cells in table.first_rows if cells[0][:1] != "#"), default=0)
+    first = int(width == 3 and not titles_at(table, 0)[0])  # R and pandas number their rows
     if width != first + 2:
         raise DataError(
             "expected two columns of ids, or orthologues from BioMart, MGI, NCBI or the Alliance",

@@ -1,22 +1,18 @@
 """Gene sets, from a file or from Python, as a collection for an index."""
 
 import logging
-from collections.abc import Callable, Iterable, Mapping
-from math import inf
-from typing import TYPE_CHECKING, cast
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 from ontosift.base import limits
-from ontosift.base.errors import DataError, UsageError, listed, named
+from ontosift.base.errors import DataError, UsageError, named
 from ontosift.files.opening import StrPath, is_path
-from ontosift.files.tables import Table, cell_text, choose_sheets, frame_table, open_tables
+from ontosift.files.tables import Fits, Table, cell_text, is_table, open_table
 from ontosift.index.gene_sets import Collection
 from ontosift.index.ontology import Term
 from ontosift.index.options import SetsInput, Sources
 from ontosift.index.readers.long_tables import SET_ID, GeneSet, SetOptions, gene_ids
 from ontosift.index.readers.named_sets import NO_DESCRIPTION, NamedSets
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 log = logging.getLogger("ontosift")
 
@@ -24,13 +20,10 @@ _IN_MEMORY = "python"  # stands for the name of a file
 
 
 def read_collection(given: SetsInput, sources: Sources) -> Collection:
-    if is_path(given):
-        with open_tables(given, inf, limits.ANNOTATION_ROWS) as tables:
-            table = one_sheet(tables, given, sources, has_columns)
-            return as_collection(given, *NamedSets(table, set_options(sources)).read())
-    if hasattr(given, "columns"):
-        table = frame_table(cast("pd.DataFrame", given), _IN_MEMORY)
-        return as_collection(_IN_MEMORY, *NamedSets(table, set_options(sources)).read())
+    if is_table(given):
+        with open_sets(given, sources, has_columns) as table:
+            found = NamedSets(table, set_options(sources))
+            return as_collection(given if is_path(given) else _IN_MEMORY, *found.read())
     if not isinstance(given, Mapping) or not all(map(_is_list, given.values())):
         raise UsageError(f"{named('sets')} takes files, DataFrames, or dicts of lists of genes")
     sets = (GeneSet(str(name), "", gene_ids([*map(cell_text, ids)])) for name, ids in given.items())
@@ -42,7 +35,7 @@ def _is_list(value: object) -> bool:
 
 
 def has_columns(table: Table) -> bool:
-    return any(len(cells) > 1 for _, cells in table.head)
+    return any(len(cells) > 1 for cells in table.first_rows)
 
 
 def set_options(sources: Sources) -> SetOptions:
@@ -50,18 +43,12 @@ def set_options(sources: Sources) -> SetOptions:
     return SetOptions(sources.set_layout, *columns)
 
 
-def one_sheet(
-    tables: dict[str, Table], path: StrPath, sources: Sources, fits: Callable[[Table], object]
-) -> Table:
-    """The sheet that is named, or else the only one that `fits`."""
-    tables = choose_sheets(tables, path, sources.annotation_sheet, fits, "annotation_sheet")
-    if len(tables) > 1:
-        raise DataError(
-            f"several sheets could be meant; name one with {named('annotation_sheet')}: "
-            f"{listed(tables)}",
-            place=path,
-        )
-    return next(iter(tables.values()))
+@contextmanager
+def open_sets(given: SetsInput, sources: Sources, fits: Fits) -> Iterator[Table]:
+    sheet = sources.annotation_sheet
+    with open_table(given, fits, sheet, option="annotation_sheet", label=_IN_MEMORY) as table:
+        table.lift_limits(limits.ANNOTATION_ROWS)
+        yield table
 
 
 def as_collection(path: StrPath, layout: str, found: Iterable[GeneSet]) -> Collection:

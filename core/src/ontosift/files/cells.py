@@ -1,4 +1,4 @@
-"""What a column holds, by its title or its cells: gene ids, p-values or other numbers."""
+"""What cells hold: titles, numbers in any language, or nothing."""
 
 import math
 import re
@@ -6,8 +6,6 @@ from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from itertools import chain
 from unicodedata import normalize
-
-from ontosift.files.tables import Table, cell_at
 
 # Patterns for `plain` titles, each list in the order of preference.
 GENE_TITLES = [
@@ -86,10 +84,23 @@ def is_either_way(cell: str) -> bool:
     return bool(_EITHER_WAY.fullmatch(_bare(cell)))
 
 
-def sample(table: Table, start: int, column: int) -> list[str]:
-    """A column's filled cells in the table's head."""
-    cells = (cell_at(row, column) for _, row in table.head[start:] if not row[0].startswith("#"))
-    return [cell for cell in cells if cell.casefold() not in MISSING]
+def cell_at(cells: Sequence[str], column: int) -> str:
+    return cells[column] if column < len(cells) else ""
+
+
+def whole_number(cell: str) -> str:
+    """pandas writes the id 7157 as `7157.0` if its column has a gap."""
+    return cell[:-2] if cell.endswith(".0") and cell[:-2].isdecimal() else cell
+
+
+def is_decimal(cell: str) -> bool:
+    return bool(FRACTION.fullmatch(cell[:100])) and to_number(cell) is not None
+
+
+def has_number(cells: Sequence[str]) -> bool:
+    """Has this row a number, and something beside it?"""
+    values = (to_number(cell) for cell in cells)
+    return len(cells) > 1 and any(value is not None and value == value for value in values)
 
 
 def is_numeric(cells: Sequence[str]) -> bool:
@@ -101,11 +112,6 @@ def counts_rows(cells: Sequence[str]) -> bool:
     return any(list(cells) == [str(i + first) for i in range(len(cells))] for first in (0, 1))
 
 
-def could_number_rows(title: str, cells: Sequence[str]) -> bool:
-    """R and pandas give their row numbers no title. Filtering leaves gaps, but no repeats."""
-    return not title and "".join(cells).isdecimal() and len(set(cells)) == len(cells)
-
-
 def share(pattern: re.Pattern[str], cells: Collection[str]) -> float:
     return sum(map(bool, map(pattern.fullmatch, cells))) / max(1, len(cells))
 
@@ -114,8 +120,3 @@ def repeats(cells: Sequence[str]) -> bool:
     """Are most of the filled cells not the first with their value?"""
     filled = list(filter(None, cells))
     return 0 < len(set(filled)) <= len(filled) / 2
-
-
-def label(titles: Sequence[str], column: int) -> str:
-    title = cell_at(titles, column)
-    return title if title and titles.count(title) == 1 else f"column {column + 1}"
