@@ -43,7 +43,7 @@ def find_header(table: Table, count_titles: Callable[[list[str]], int]) -> tuple
     counts = {
         place: count_titles(cells)
         for place, cells in enumerate(rows[: full[0] + 1 + _FULL_ROWS_ABOVE])
-        if len(cells) > 1 or width == 1
+        if (len(cells) > 1 or width == 1) and not _is_like_the_next(rows, place)
     }
     best = max(counts, key=lambda n: (counts[n], min(len(rows[n]), width)), default=0)
     # Further down, a single word such as ID or orf is a gene.
@@ -64,6 +64,14 @@ def _is_prose(cells: Sequence[str], width: int) -> bool:
     """Is this a comment or a title, such as `Genes up in tumours`? `18S rRNA` is a gene."""
     is_title = len(cells) == 1 and (" " in cells[0] or cells[0].endswith(":") or width > 2)
     return cells[0].startswith(("#", "sep=")) or (is_title and not re.match(r"[\d.]+S ", cells[0]))
+
+
+def _is_like_the_next(rows: Sequence[list[str]], place: int) -> bool:
+    """Rows of data may share a word such as `gene` or `P`, as a header and a row never do."""
+    own, below = [*rows, []][place : place + 2]
+    return own != below and any(
+        cell and cell == other for cell, other in zip(own, below, strict=False)
+    )
 
 
 def _lacks_its_number(cells: Sequence[str], width: int) -> bool:

@@ -48,7 +48,8 @@ def read_id_table(table: Table) -> IdMap:
             firm[column] = cells
     id_map = IdMap("table", table.source)
     for row in zip(*firm.values(), *loose, strict=True):
-        id_map.add(_ids(row[: len(firm)]), _ids(row[len(firm) :]))
+        if row.count("") < len(row) - 1:
+            id_map.add(_ids(row[: len(firm)]), _ids(row[len(firm) :]))
     id_map.gene_of = _genes_by_titles(grid, firm) if has_header else _genes_by_counts(firm)
     return id_map
 
