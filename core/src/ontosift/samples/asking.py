@@ -12,8 +12,8 @@ from ontosift.base.errors import DataError, UsageError, listed, named
 from ontosift.index.matching import GeneMatcher
 from ontosift.results.record import ComparisonRecord
 from ontosift.samples.design import Contrast, Sheet, read_contrast
+from ontosift.samples.matrix import TermScorer
 from ontosift.samples.reading import describe, match_genes, read_matrix
-from ontosift.samples.term_scores import TermScorer
 from ontosift.scoring.corrections import corrected
 from ontosift.scoring.settings import Settings
 from ontosift.scoring.study import Samples

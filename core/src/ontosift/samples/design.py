@@ -116,7 +116,9 @@ def read_contrast(compare: str, inputs: StudyInputs, matrix: Matrix, sheet: Shee
         counts=matrix.holds_counts,
     )
     design = _design(record, [blocks[own[0]] for own in members.values()], sheet.source)
-    values = np.array([_pooled(matrix, own) for own in members.values()])
+    values = np.array([column_sums(matrix.values[own]) for own in members.values()])
+    if not matrix.holds_counts:  # counts add up, and logarithms are averaged
+        values /= [[len(own)] for own in members.values()]
     if empty := [name for name, own in zip(record.names, values, strict=True) if not own.any()]:
         raise DataError(f"drop the samples that are all 0: {listed(empty, 4)}", place=matrix.source)
     return Contrast(Matrix(matrix.source, matrix.ids, record.names, values), design, record)
@@ -132,11 +134,6 @@ def _two_groups(pair: str, groups: Sequence[str], title: str) -> tuple[str, str]
     raise UsageError(
         f"{named('compare')} must name two groups, as {title}=A,B; {title!r} has {listed(known, 8)}"
     )
-
-
-def _pooled(matrix: Matrix, rows: list[int]) -> Floats:
-    """Counts add up, and logarithms are averaged."""
-    return column_sums(matrix.values[rows]) / (1 if matrix.holds_counts else len(rows))
 
 
 def _design(record: ComparisonRecord, blocks: list[str], source: str) -> Floats:

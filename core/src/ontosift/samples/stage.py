@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontosift.base import limits
-from ontosift.base.arrays import Ints, Mask
+from ontosift.base.arrays import Ints
 from ontosift.base.errors import DataError, UsageError, listed, named
 from ontosift.base.option_groups import takes
 from ontosift.base.rows import Rows
@@ -25,10 +25,9 @@ from ontosift.index.orthologs import OrthologMatcher
 from ontosift.index.species import check_species
 from ontosift.results.reading import load_results
 from ontosift.results.writing import as_cell, format_header
-from ontosift.samples.matrix import Matrix
+from ontosift.samples.matrix import Matrix, TermScorer
 from ontosift.samples.options import SCORE_OPTIONS, ScoreOptions
 from ontosift.samples.reading import describe, match_genes, read_matrix
-from ontosift.samples.term_scores import TermScorer
 from ontosift.scoring.settings import Settings
 from ontosift.scoring.universe import EmptyUniverseError, build_universe, chosen_namespaces
 from ontosift.studies.options import StudyInputs
@@ -44,17 +43,18 @@ class Scored(NamedTuple):
     terms: list[tuple[str, str, str]]  # namespace, id and name
     scores: NDArray[np.float32]  # samples by terms
 
-    def labels(self) -> list[str]:
-        """The ids, with their namespace where two collections share one."""
+    def names(self) -> dict[str, str]:
+        """The terms' names by their ids, which get their namespace if two collections share one."""
         uses = Counter(id_ for _, id_, _ in self.terms)
-        return [id_ if uses[id_] == 1 else f"{space}:{id_}" for space, id_, _ in self.terms]
+        labels = (id_ if uses[id_] == 1 else f"{space}:{id_}" for space, id_, _ in self.terms)
+        return {label: term[2] or label for label, term in zip(labels, self.terms, strict=True)}
 
     def write(self, stream: IO[bytes]) -> None:
         """As the matrix lies: a row for each cell of an AnnData, and else for each term."""
         titles, scores = ["namespace", "term", "name", *self.matrix.names], self.scores.T
         heads: list[Any] = self.terms
         if self.matrix.cells is not None:
-            titles, scores = ["cell", *self.labels()], self.scores
+            titles, scores = ["cell", *self.names()], self.scores
             heads = [[name] for name in self.matrix.names]
         stream.write(format_header(map(as_cell, titles)))
         numbers = "\t%.5g" * scores.shape[1] + "\n"
@@ -72,12 +72,10 @@ def score(index: Index | StrPath | None = None, matrix: Any = None, **options: A
     import pandas as pd
 
     scored = score_matrix(options | {"index": index, "matrix": matrix})
-    cells, labels = scored.matrix.cells, scored.labels()
+    cells, names = scored.matrix.cells, scored.names()
     rows = scored.matrix.names if cells is None else cells.index
-    frame = pd.DataFrame(scored.scores, pd.Index(rows), labels, copy=False)
-    frame.attrs["names"] = {
-        k: name or k for k, (*_, name) in zip(labels, scored.terms, strict=True)
-    }
+    frame = pd.DataFrame(scored.scores, pd.Index(rows), list(names), copy=False)
+    frame.attrs["names"] = names
     return frame
 
 
@@ -90,19 +88,17 @@ def score_matrix(options: Mapping[str, Any]) -> Scored:
         matcher = OrthologMatcher(matcher, species.orthologs, str(species.ortholog_taxon or ""))
     is_chosen = bool(asked.terms) or asked.results is not None
     settings = Settings.pick({"min_size": 1 if is_chosen else None, **options})
-    namespaces = chosen_namespaces(index, settings.namespaces)
-    chosen = _chosen_terms(asked, index, namespaces) if is_chosen else None
+    chosen = _chosen_terms(asked, index, chosen_namespaces(index, settings.namespaces))
     matrix = read_matrix(asked.matrix, matcher)
     log.info(describe(matrix))
     match = match_genes(matrix, matcher)
     if not sources.allow_other_species:
         check_species(matcher, match, "the matrix")
     scorer = TermScorer(matrix, match.genes, len(index.genes))
-    found = _members(scorer, index, namespaces, settings, chosen)
-    if lacking := [ontology.ids[term] for term in chosen or () if term not in found]:
+    found = _columns_of_terms(scorer.column_of, index, settings, chosen)
+    if lacking := [ontology.ids[term] for term in chosen if term not in found]:
         log.warning(f"Not scored, for their number of genes in the matrix: {listed(lacking)}.")
-    terms = [term for term in chosen or found if term in found]
-    if not terms:
+    if not (terms := [term for term in chosen or sorted(found) if term in found]):
         sizes = f"{named('min_size')} and {named('max_size')}"
         raise DataError(f"no term has a fitting number of genes in the matrix; check {sizes}")
     if len(terms) * len(matrix.names) > limits.SCORES:
@@ -118,7 +114,7 @@ def score_matrix(options: Mapping[str, Any]) -> Scored:
 
 
 def _chosen_terms(asked: ScoreOptions, index: Index, namespaces: list[str]) -> list[int]:
-    """Their numbers in the index, in the order in which they are given."""
+    """Their numbers in the index, in the order in which they are given; none for all."""
     wanted = [(namespaces, id_) for id_ in asked.terms]
     if asked.results is not None:
         rows = load_results(asked.results).rows()
@@ -137,30 +133,17 @@ def _chosen_terms(asked: ScoreOptions, index: Index, namespaces: list[str]) -> l
     return list(dict.fromkeys(terms))
 
 
-def _members(
-    scorer: TermScorer,
-    index: Index,
-    namespaces: list[str],
-    settings: Settings,
-    chosen: list[int] | None,
+def _columns_of_terms(
+    column_of: Ints, index: Index, settings: Settings, chosen: list[int]
 ) -> dict[int, Ints]:
     """The matrix's columns of each term that has a fitting number of them."""
-    subset: Mask | None = None
-    if chosen is not None:
-        subset = np.isin(np.arange(len(index.ontology.ids)), chosen)
-        homes = {index.ontology.namespaces[n] for n in index.ontology.namespace_of[chosen]}
-        namespaces = [name for name in namespaces if name in homes]
+    subset = np.isin(np.arange(len(index.ontology.ids)), chosen) if chosen else None
+    sizes: dict[str, Any] = {"min_size": settings.min_size, "max_size": settings.max_size}
     found: dict[int, Ints] = {}
-    for namespace in namespaces:
+    for namespace in chosen_namespaces(index, settings.namespaces):
         with suppress(EmptyUniverseError):
-            universe = build_universe(
-                index,
-                namespace,
-                scorer.column_of >= 0,
-                min_size=settings.min_size,
-                max_size=settings.max_size,
-                subset=subset,
-            )
-            members = scorer.measured(universe.term_genes, universe.index_genes)
-            found |= {term: members.row(n) for n, term in enumerate(universe.index_terms.tolist())}
-    return dict(sorted(found.items()))
+            universe = build_universe(index, namespace, column_of >= 0, subset=subset, **sizes)
+            start, genes = universe.term_genes
+            columns = np.split(column_of[universe.index_genes[genes]], start[1:-1])
+            found.update(zip(universe.index_terms.tolist(), columns, strict=True))
+    return found

@@ -127,4 +127,5 @@ def _changed(preset: Scenario, changes: Mapping[str, Any]) -> Scenario:
         [name, *(f"{k}={v}" for k, v in values.items() if v != SCENARIOS[name].parameters[k])]
         for name in PROTOCOLS[preset.protocol]
     ]
-    return Scenario(":".join(min(spellings, key=len)), preset.protocol, values)
+    shortest = min(spellings, key=len)
+    return Scenario(":".join(shortest), preset.protocol, values)
