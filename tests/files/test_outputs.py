@@ -64,6 +64,11 @@ def test_a_bad_path_is_found_before_the_inputs_are_read(cli, command):
     assert {path.name for path in Path().iterdir()} == before
 
 
+def test_a_run_that_fails_makes_no_folder(cli):
+    done = cli("enrich", "--index", write("bad", "\0"), "--table", "bad", "-o", "new/deep/out")
+    assert done.code == 1 and [path.name for path in Path().iterdir()] == ["bad"]
+
+
 @pytest.fixture
 def enrich():
     ontosift.save_index(index := toy_index(), "index")

@@ -1,6 +1,7 @@
 import sys
 from pathlib import Path
 
+import anndata
 import numpy as np
 import pandas as pd
 import pytest
@@ -104,8 +105,11 @@ def test_markers_are_tested_among_the_detected_genes(options):
 
 
 def test_an_anndata_that_cannot_serve_says_why(monkeypatch):
+    with pytest.raises(UsageError, match="must be the only table="):
+        ontosift.enrich(INDEX, table=[with_markers(), table_of(COUNTS)])
     with pytest.raises(DataError, match="rank_genes_groups first"):
         ontosift.enrich(INDEX, table=cells_of(COUNTS))
+    assert CHANGED in set(ontosift.enrich(INDEX, table=with_markers()).query("significant")["term"])
     scored = with_markers(columns=["names", "scores"])
     with pytest.raises(DataError, match="top_genes"):
         ontosift.enrich(INDEX, table=scored)
@@ -114,6 +118,10 @@ def test_an_anndata_that_cannot_serve_says_why(monkeypatch):
     monkeypatch.setitem(sys.modules, "anndata", None)
     with pytest.raises(UsageError, match=r"ontosift\[anndata\]"):
         ontosift.score(INDEX, "cells.h5ad")
+    monkeypatch.setitem(sys.modules, "anndata", anndata)
+    pd.testing.assert_frame_equal(
+        ontosift.score(INDEX, "cells.h5ad"), ontosift.score(INDEX, scored)
+    )
 
 
 def test_a_matrix_of_another_species_is_scored_through_its_orthologues(tmp_path):

@@ -156,6 +156,8 @@ def test_memory_does_not_grow_with_the_lists():
         ("--protocol lu", 2, "the protocols are lu2008"),
         ("--protocol null --terms 3", 2, "--terms is not a parameter"),
         ("--protocol weak:swap=0.1", 2, "no parameter 'swap'"),
+        ("--protocol weak:p=2", 2, "p must be a number from 0 up to 1"),
+        ("--protocol weak:terms=x", 2, "terms must be a whole number"),
         ("--p 1.5", 2, "p must be a number from 0 up to 1"),
         ("--protocol weak --max-size 20", 2, "max_size (20) is under min_size (100)"),
         ("--replicates 0", 2, "from 1"),
