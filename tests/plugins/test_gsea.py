@@ -12,8 +12,7 @@ from scipy import stats
 
 import ontosift
 from ontosift.testing import toy_index
-from ontosift_methods.gsea import ranked_genes
-from ontosift_methods.gsea.null import Null
+from ontosift_methods.gsea import Null, ranked_genes
 
 TOY = toy_index(term_count=40, gene_count=300)
 UNIVERSE = ontosift.build_universe(TOY, "T")

@@ -13,10 +13,8 @@ from caps import capped_here
 from ontosift.index.model import Index
 from ontosift.index.ontology import Term, assemble_ontology
 from ontosift.testing import toy_index
-from ontosift_methods.mgsa.chain import Chain, Plan
-from ontosift_methods.mgsa.model import LEAST_ODDS_RATIO, ONE_MORE_TERM
-from ontosift_methods.mgsa.moves import Moves
-from ontosift_methods.mgsa.trades import NO_TRADES, Trade, Trades
+from ontosift_methods.mgsa.chain import Chain
+from ontosift_methods.mgsa.moves import LEAST_ODDS_RATIO, ONE_MORE_TERM, Plan, Trades
 
 
 def flat_index(sets, gene_count):
@@ -136,23 +134,23 @@ def test_trades_keep_the_distribution():
     number = {int(term): i for i, term in enumerate(study.universe.index_terms)}
     terms = np.array([number[term] for term in range(8)])
     chances = np.array([[0.9, 0.1]] * 4 + [[0.01, 0.8], [0.7, 0.2], [0.1, 0.5], [0.3, 0.9]])
-    trades = Trades.of([Trade(terms[:5], chances[:5], 0.5), Trade(terms[4:], chances[4:], 1.5)])
-    sample = Chain(study, 0.9, 0.3, np.random.default_rng(0)).run(
-        Plan(np.ones(len(sets)), Moves(1, trades, True)), 100_000
-    )
+    members = np.array([0, 1, 2, 3, 4, 4, 5, 6, 7])
+    trades = Trades(np.array([0, 5, 9]), terms[members], chances[members], np.array([0.5, 1.5]))
+    plan = Plan(np.ones(len(sets)), 1, trades)
+    sample = Chain(study, 20, np.random.default_rng(0)).run(plan, 100_000)
     all_sets, probability = exact_posterior(study)
     exact = probability @ all_sets
     assert 0.2 < exact[number[4]] < 0.8  # both explanations matter
-    np.testing.assert_allclose(sample.posterior_sum / sample.sweeps, exact, atol=0.015)
+    np.testing.assert_allclose(sample.posterior, exact, atol=0.015)
 
 
 @pytest.mark.parametrize("name", ["nested", "random 0"])
 def test_shortlists_keep_the_distribution(name):
     study = flat_study(PROBLEMS[name][0], 70, PROBLEMS[name][1])
     rng = np.random.default_rng(0)
-    plan = Plan(rng.uniform(0.3, 0.9, study.universe.term_count), Moves(4, NO_TRADES, True))
+    plan = Plan(rng.uniform(0.3, 0.9, study.universe.term_count), jumps=4)
     sets, probability = exact_posterior(study)
-    sample = Chain(study, 0.9, 0.3, rng).run(plan, 200_000)
+    sample = Chain(study, 20, rng).run(plan, 200_000)
     np.testing.assert_allclose(sample.posterior, probability @ sets, atol=0.025)
 
 

@@ -57,12 +57,8 @@ def _weigh(
             log_p[term] = _weighted_log_p(test, term, study_sum[term], full_sum[term], paper_rules)
             continue
         hit_genes = study_genes.items[study_genes.start[term] : study_genes.start[term + 1]]
-        if 8 * len(genes) > len(weights):
-            for i in range(len(weights)):
-                weights[i] = 1.0
-        else:
-            for gene in genes:
-                weights[np.uint32(gene)] = 1.0
+        for gene in genes:
+            weights[np.uint32(gene)] = 1.0
         found = 0
         for below in descendants.items[descendants.start[term] : descendants.start[term + 1]]:
             with_hits[np.uint32(found)] = below
