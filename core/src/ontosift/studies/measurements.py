@@ -14,16 +14,16 @@ from ontosift.studies.plans import Plan
 
 
 class Measurements(NamedTuple):
-    """One value for each row of `grid`; NaN where it is missing."""
+    """One value for each row of `grid`; NaN where the row, or the whole table, has none."""
 
     grid: Grid
     plan: Plan
-    ids: list[str]
+    ids: np.ndarray
     lead: Floats  # adjusted p-values, or scores
-    p: Floats | None  # raw where the table has them, and else adjusted
-    lfc: Floats | None  # as log2
-    effect: Floats  # whose sign is the direction; NaN if nothing gives one
-    mean: Floats | None
+    p: Floats  # raw where the table has them, and else adjusted
+    lfc: Floats  # as log2
+    effect: Floats  # whose sign is the direction
+    mean: Floats
     tested: Mask
     clusters: list[int]
     rows_of: dict[str, np.ndarray]  # the tested rows of each cluster
@@ -34,59 +34,61 @@ class Measurements(NamedTuple):
         return not np.isnan(self.effect).all()
 
     def of_rows(self, rows: np.ndarray, ids: list[str], signed: Floats) -> Measured:
-        covariates = {} if self.mean is None else {"expression": self.mean[rows]}
-        return Measured(ids, signed + 0.0, None if self.lfc is None else self.lfc[rows], covariates)
+        covariates = {"expression": self.mean[rows]} if "mean" in self.titles else {}
+        lfc = self.lfc[rows] if "lfc" in self.titles else None
+        return Measured(ids, signed + 0.0, lfc, covariates)
 
 
 def apply_plan(grid: Grid, plan: Plan, inputs: StudyInputs) -> Measurements:
-    columns = plan.columns
-    ids = grid.cells(columns["gene"])
-    lead, p = _lead_and_p(grid, plan)
+    columns, missing = plan.columns, np.full(len(grid), np.nan)
+    titles = dict(zip(columns, map(grid.label, columns.values()), strict=True))
+
+    def numbers(role: str, strict: bool = True) -> Floats:
+        return grid.numbers(columns[role], strict=strict) if role in columns else missing
+
+    padj, p = _p_values(grid, plan, missing)
+    lead = numbers("score") if inputs.is_scored else padj
     tested = ~np.isnan(lead) & grid.is_filled(columns["gene"])
     if plan.layout.tested:
         title, value = plan.layout.tested
         for column in grid.titled(plain(title)):
             tested &= np.array(grid.cells(column)) == value
-    lfc = _fold_changes(grid, plan, p, needed=inputs.needs_folds)
-    effect, source = _effect(grid, plan, lfc, tested)
-    key = plan.with_numbers(plan.probes)
-    option, declared = inputs.cluster_column, list(map(plain, plan.layout.clusters))
-    clusters = stacking.clusters_of_table(grid, option, declared, plan.unknown, key)
-    titles = {role: grid.label(column) for role, column in columns.items() if role != "direction"}
-    if lfc is None:
-        titles.pop("lfc", None)
-    if source:
-        titles["direction"] = grid.label(columns[source])
+    folds = numbers("lfc", inputs.needs_folds)
+    # Where they choose no gene they are only shown, so doubtful ones are left out unasked.
+    if not (inputs.needs_folds or plan.is_declared or scales.fits(folds, plan.lfc_scale, p)):
+        folds = missing
+        del titles["lfc"]
+    lfc = scales.as_log2(folds, plan.lfc_scale or "log2")
+    effect, statistic = lfc if plan.layout.has_direction else missing, numbers("statistic", False)
+    if "direction" in columns and not (lfc < 0).any():
+        ways = scales.up_or_down(grid.cells(columns["direction"]))
+        lfc = np.where(ways < 0, -lfc, lfc)
+        effect = lfc if "lfc" in titles else ways
+    elif np.isnan(lfc[tested]).any() and _gives_direction(statistic, lfc, plan):
+        # scanpy's fold changes of scaled data are missing, or have the wrong sign.
+        effect = np.where(np.isnan(lfc) | bool(plan.layout.statistic), statistic, lfc)
+        titles["direction"] = titles["statistic"]
+    else:
+        titles.pop("direction", None)
+    declared, key = list(map(plain, plan.layout.clusters)), plan.with_numbers(plan.probes)
+    clusters = stacking.clusters_of_table(grid, inputs.cluster_column, declared, plan.unknown, key)
     if clusters:
         titles["cluster"] = ", ".join(map(grid.label, clusters))
+    ids, mean = np.array(grid.cells(columns["gene"]), object), numbers("mean")
+    rows_of = stacking.rows_by_cluster(grid, clusters, tested)
     return Measurements(
-        grid=grid,
-        plan=plan,
-        ids=ids,
-        lead=lead,
-        p=p,
-        lfc=effect if source == "direction" and lfc is not None else lfc,
-        effect=np.full(len(ids), np.nan) if effect is None else effect,
-        mean=grid.numbers(columns["mean"], strict=True) if "mean" in columns else None,
-        tested=tested,
-        clusters=clusters,
-        rows_of=stacking.rows_by_cluster(grid, clusters, tested),
-        titles=titles,
+        grid, plan, ids, lead, p, lfc, effect, mean, tested, clusters, rows_of, titles
     )
 
 
-def _lead_and_p(grid: Grid, plan: Plan) -> tuple[Floats, Floats | None]:
-    columns = plan.columns
-    found = {
-        role: scales.p_values(grid, columns[role], plan.words[role], strict="score" not in columns)
-        for role in ("padj", "p")
-        if role in columns
-    }
+def _p_values(grid: Grid, plan: Plan, missing: Floats) -> tuple[Floats, Floats]:
+    """The adjusted ones, and those by which to rank."""
+    found, strict = dict.fromkeys(["padj", "p"], missing), "score" not in plan.columns
+    for role in filter(plan.columns.__contains__, found):
+        found[role] = scales.p_values(grid, plan.columns[role], plan.words[role], strict=strict)
+    padj, p = found.values()
     if plan.padj_is_complement:
-        found["padj"] = 1 - found["padj"]
-    if "score" in columns:
-        return grid.numbers(columns["score"], strict=True), found.get("p", found.get("padj"))
-    padj, p = found["padj"], found.get("p", found["padj"])
+        padj = 1 - padj
     if not np.nanmax(p, initial=0) > np.nanmin(p, initial=1):
         return padj, padj  # one value throughout says nothing
     # MSstats writes 0, and no raw p-value, for a protein that one condition lacks.
@@ -94,29 +96,8 @@ def _lead_and_p(grid: Grid, plan: Plan) -> tuple[Floats, Floats | None]:
     return padj, np.where(np.isnan(p), padj, p)
 
 
-def _fold_changes(grid: Grid, plan: Plan, p: Floats | None, *, needed: bool) -> Floats | None:
-    """Where they choose no gene they are only shown, so doubtful ones are left out unasked."""
-    if "lfc" not in plan.columns:
-        return None
-    values = grid.numbers(plan.columns["lfc"], strict=needed)
-    if needed or plan.is_declared or scales.fits(values, plan.lfc_scale, p):
-        return scales.as_log2(values, plan.lfc_scale or "log2")
-    return None
-
-
-def _effect(grid: Grid, plan: Plan, lfc: Floats | None, tested: Mask) -> tuple[Floats | None, str]:
-    """What gives each row's direction, and its role unless that is the fold change alone."""
-    columns = plan.columns
-    if "direction" in columns and (lfc is None or not (lfc < 0).any()):
-        ways = scales.up_or_down(grid.cells(columns["direction"]))
-        return ways if lfc is None else np.where(ways < 0, -lfc, lfc), "direction"
-    if "statistic" in columns and (lfc is None or np.isnan(lfc[tested]).any()):
-        values = grid.numbers(columns["statistic"])
-        if plan.layout.statistic:
-            # scanpy's fold changes of scaled data are missing, or have the wrong sign.
-            return values, "statistic"
-        signs = np.zeros(0) if lfc is None else np.sign(lfc) * np.sign(values)
-        # A likelihood ratio has no sign, and some tools' statistic has the other one.
-        if (values < 0).any() and (signs < 0).sum() <= (signs > 0).sum():
-            return values if lfc is None else np.where(np.isnan(lfc), values, lfc), "statistic"
-    return lfc if plan.layout.has_direction else None, ""
+def _gives_direction(statistic: Floats, lfc: Floats, plan: Plan) -> bool:
+    """A likelihood ratio has no sign, and some tools' statistic has the other one."""
+    if plan.layout.statistic:
+        return "statistic" in plan.columns
+    return bool((statistic < 0).any() and np.nansum(np.sign(lfc) * np.sign(statistic)) >= 0)

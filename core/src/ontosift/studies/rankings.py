@@ -1,6 +1,7 @@
 """From scores to rankings: one in the order asked for, or both ways if they are signed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -19,7 +20,7 @@ _ORDERS = {1: "highest first", -1: "lowest first", 0: "from both ends"}
 
 def ranked_studies(name: str, table: Measurements, context: Context) -> Iterator[ListGroup]:
     inputs, background = context.inputs, context.background
-    check_whole(table, ranked=True)
+    check_whole(table)
     signs, told = _signs(table, inputs)
     is_signed = len(signs) > 1
     describe(name, table, context, not is_signed, 0)
@@ -29,7 +30,7 @@ def ranked_studies(name: str, table: Measurements, context: Context) -> Iterator
         scores, order = np.abs(scores), "farthest from zero first"
     context.ranked_by.append(f"{table.titles['score']!r}, {order}")
     for cluster, rows in table.rows_of.items():
-        ids, values, lists = [table.ids[row] for row in rows.tolist()], _finite(scores[rows]), []
+        ids, values, lists = table.ids[rows].tolist(), _finite(scores[rows]), []
         if is_signed:
             values = farthest(values, gene_keys(ids, context.matcher))
         for way, sign in signs.items():
@@ -43,11 +44,10 @@ def _signs(table: Measurements, inputs: StudyInputs) -> tuple[dict[Direction, in
     """What each ranking's scores are multiplied by, so that the highest comes first; and why."""
     scores, title = table.lead, table.titles["score"]
     is_signed = bool((scores > 0).any() and (scores < 0).any())
-    if inputs.pool_directions and (inputs.score_order or not is_signed):
-        raise UsageError(
-            f"{named('pool_directions')} needs signed scores, and no {named('score_order')}"
-        )
     if inputs.pool_directions:
+        if inputs.score_order or not is_signed:
+            pooling = named("pool_directions")
+            raise UsageError(f"{pooling} needs signed scores, and no {named('score_order')}")
         return {"": 1}, ["The scores farthest from zero come first."]
     if inputs.score_order:
         return {"": 1 if inputs.score_order == "high" else -1}, []
@@ -78,28 +78,30 @@ def within_scored(
     """A gene without a score has no rank, so a background can only narrow a ranking."""
     varies = False
     for group in list(groups):  # so that the table's own notes come first
-        lists = list(group.lists)
-        assert lists[0].measured
-        varies |= bool(np.ptp(lists[0].measured.signed) > 0)
-        kept = scored = list(dict.fromkeys(lists[0].measured.ids))
+        first, *_ = group.lists
+        assert first.measured
+        varies |= bool(np.ptp(first.measured.signed) > 0)
+        scored = list(dict.fromkeys(first.measured.ids))
         if not isinstance(group.background, str):
-            keys = gene_keys([*scored, *group.background], context.matcher).tolist()
-            genes, measured = keys[: len(scored)], set(keys[len(scored) :])
-            kept = [id_ for id_, gene in zip(scored, genes, strict=True) if gene in measured]
-            if not kept:
-                raise DataError(
-                    "no gene of the background has a score; do both use the same kind of id?"
-                )
-            unscored, outside = len(measured - set(genes)), len(scored) - len(kept)
-            if unscored or outside:
-                context.notes.append(
-                    f"Left out of the ranking: {unscored:,} background genes without a score, "
-                    f"and {outside:,} scored ids outside the background."
-                )
-        yield ListGroup(lists, kept)
+            scored = _within(scored, group.background, context)
+        yield ListGroup(group.lists, scored)
     if not varies:
         raise DataError(
             f"every gene has the same score, so the ranking is all ties; "
             f"name a column that orders the genes with {named('score_column')}",
             place=source,
         )
+
+
+def _within(scored: list[str], background: Sequence[str], context: Context) -> list[str]:
+    genes, measured = np.split(gene_keys([*scored, *background], context.matcher), [len(scored)])
+    kept = list(compress(scored, np.isin(genes, measured)))
+    if not kept:
+        raise DataError("no gene of the background has a score; do both use the same kind of id?")
+    unscored, outside = len(np.setdiff1d(measured, genes)), len(scored) - len(kept)
+    if unscored or outside:
+        context.notes.append(
+            f"Left out of the ranking: {unscored:,} background genes without a score, "
+            f"and {outside:,} scored ids outside the background."
+        )
+    return kept

@@ -82,7 +82,7 @@ def could_be_ratios(values: Floats) -> bool:
     return not ((values < 0).any() and ((np.abs(values) < 1) & (values != 0)).any())
 
 
-def fits(values: Floats, scale: Scale | None, p: Floats | None) -> bool:
+def fits(values: Floats, scale: Scale | None, p: Floats) -> bool:
     """Do the values bear out the scale that their title gives?"""
     if not could_be_ratios(values):
         return scale != "ratio"
@@ -90,8 +90,7 @@ def fits(values: Floats, scale: Scale | None, p: Floats | None) -> bool:
     if scale is None or not known.any():
         return not known.any()
     sizes = np.abs(as_log2(values, scale))
-    unchanged = np.zeros(0) if p is None else sizes[known & (p > 0.5)]
-    if len(unchanged) >= 5:
+    if len(unchanged := sizes[known & (p > 0.5)]) >= 5:
         return bool(np.quantile(unchanged, 0.25, method="lower") < 0.5)
     # Among selected genes, ratios leave a gap around 1, and logarithms do not.
     return scale != "ratio" or bool((sizes[known] < 0.14).mean() <= 0.02)

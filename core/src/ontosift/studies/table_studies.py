@@ -4,14 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from ontosift.base.arrays import Floats
+from ontosift.base.arrays import Floats, Mask
 from ontosift.base.errors import UsageError, named
 from ontosift.index.matching import GeneMatcher
-from ontosift.studies.checks import check_whole, sign_of_selection
+from ontosift.studies.checks import ask_for_background, check_whole, sign_of_selection
 from ontosift.studies.gene_lists import (
     ALL,
     SIGNS,
     BackgroundIds,
+    Direction,
     GivenStudy,
     ListGroup,
     TableReading,
@@ -35,58 +36,58 @@ _ROLES = {
 
 def table_studies(name: str, table: Measurements, context: Context) -> Iterator[ListGroup]:
     """The tested genes are the background, unless one is given. A ranking has only its own."""
-    inputs, ranked = context.inputs, context.ranked
-    # No background makes up for missing rows: a gene without one has no rank.
-    if context.background is None or ranked or context.ranker:
-        check_whole(table, ranked=ranked or bool(context.ranker))
-    if context.ranker and not ranked and context.background == ALL:
-        raise UsageError(
-            f"{context.ranker} ranks every tested gene of a table, whether the index has it or "
-            f"not; leave out {named('background', ALL)}"
-        )
-    can_be_ranked = not (ranked or inputs.top_genes or sign_of_selection(table))
+    inputs = context.inputs
+    _check_background(table, context)
+    can_be_ranked = not (context.ranked or inputs.top_genes or sign_of_selection(table))
     chosen = table.tested & (table.lead < inputs.padj_cutoff)
-    if table.lfc is not None and inputs.lfc_cutoff:
+    if inputs.lfc_cutoff:
         chosen &= np.abs(table.lfc) >= inputs.lfc_cutoff
-    assert table.p is not None
     strength = -np.log10(np.maximum(table.p, np.finfo(np.float64).smallest_subnormal))
-    signs = np.sign(np.nan_to_num(table.effect)) * (not inputs.pool_directions)
-    # Markers are often only those that go up.
-    sides = {way: signs == sign for way, sign in SIGNS.items() if (signs == sign).any()}
-    both_ways = 0
-    if sides:
+    signs, both_ways = np.sign(np.nan_to_num(table.effect)), 0
+    sides: dict[Direction, Mask] = {"": table.tested}
+    if signs.any() and not inputs.pool_directions:
+        # Markers are often only those that go up.
+        sides = {way: signs == sign for way, sign in SIGNS.items() if sign in signs}
         strength *= signs
         for rows in table.rows_of.values():
             losers, count = _weaker_sides(table, rows[chosen[rows]], strength, context)
             chosen[losers], strength[losers], both_ways = False, 0.0, both_ways + count
-    sides = sides or {"": table.tested}
-
-    ids = np.array(table.ids, object)
     for cluster, background in _backgrounds(table, context).items():
         rows = table.rows_of[cluster]
-        measured_ids, lists = ids[rows].tolist(), []
+        ids, lists = table.ids[rows].tolist(), []
         for way, side in sides.items():
-            picked = _best(table, rows[(chosen & side)[rows]], strength, inputs.top_genes)
-            measured = table.of_rows(rows, measured_ids, SIGNS.get(way, 1) * strength[rows])
+            picked = table.ids[
+                _best(table, rows[(chosen & side)[rows]], strength, inputs.top_genes)
+            ]
+            measured = table.of_rows(rows, ids, SIGNS.get(way, 1) * strength[rows])
             label = joined_name(name, table.plan.name, cluster, way)
-            picked_ids = ids[picked].tolist()
-            lists.append(GivenStudy(label, picked_ids, measured, way, can_be_ranked=can_be_ranked))
+            study = GivenStudy(label, picked.tolist(), measured, way, can_be_ranked=can_be_ranked)
+            lists.append(study)
         yield ListGroup(lists, background)
     described = describe(name, table, context, "" in sides, int(chosen.sum()))
     context.notes.extend(_count_notes(described, both_ways))
+
+
+def _check_background(table: Measurements, context: Context) -> None:
+    if context.ranked or context.ranker:
+        check_whole(table)
+    elif context.background is None:
+        check_whole(table, ask_for_background())
+    if context.ranker and not context.ranked and context.background == ALL:
+        raise UsageError(
+            f"{context.ranker} ranks every tested gene of a table, whether the index has it or "
+            f"not; leave out {named('background', ALL)}"
+        )
 
 
 def _backgrounds(table: Measurements, context: Context) -> Mapping[str, BackgroundIds]:
     """Each cluster's. Where each was tested apart, each has its own tested genes."""
     if context.background is not None:
         return dict.fromkeys(table.rows_of, context.background)
-    ids = np.array(table.ids, object)
-    own = {name: list(dict.fromkeys(ids[rows].tolist())) for name, rows in table.rows_of.items()}
-    if context.ranked or len(own) == 1:
-        return own
-    everyone = list(dict.fromkeys(ids[table.tested].tolist()))
-    apart = len(everyone) < 0.9 * sum(map(len, own.values()))
-    return own if apart else dict.fromkeys(own, everyone)
+    own = {name: list(dict.fromkeys(table.ids[rows])) for name, rows in table.rows_of.items()}
+    everyone = list(dict.fromkeys(table.ids[table.tested]))
+    are_apart = len(everyone) < 0.9 * sum(map(len, own.values()))
+    return own if are_apart or context.ranked else dict.fromkeys(own, everyone)
 
 
 def _count_notes(read: TableReading, both_ways: int) -> Iterator[str]:
@@ -107,7 +108,7 @@ def _weaker_sides(
 
     The smallest p-value wins, and then the largest change. In a tie, both sides lose.
     """
-    genes = gene_keys([table.ids[row] for row in rows.tolist()], context.matcher)
+    genes = gene_keys(table.ids[rows].tolist(), context.matcher)
     ways = np.sign(strength[rows])
     both = np.intersect1d(genes[ways > 0], genes[ways < 0])
     is_many = len(both) >= max(10, 0.25 * len(set(genes.tolist())))
@@ -145,10 +146,9 @@ def _best(table: Measurements, rows: np.ndarray, strength: Floats, count: int | 
     """The rows of the `count` surest ids. Markers' p-values are often 0: then the larger change."""
     if count is None:
         return rows
-    ordered = rows[np.lexsort((-np.abs(table.effect[rows]), -np.abs(strength[rows])))].tolist()
-    first_rows = {table.ids[row]: row for row in reversed(ordered)}
-    best = [row for row in ordered if first_rows[table.ids[row]] == row][:count]
-    return np.sort(np.array(best, np.intp))
+    ordered = rows[np.lexsort((-np.abs(table.effect[rows]), -np.abs(strength[rows])))]
+    firsts = np.unique(table.ids[ordered], return_index=True)[1]
+    return np.sort(ordered[np.sort(firsts)[:count]])
 
 
 def describe(
@@ -172,7 +172,7 @@ def describe(
         selected=selected,
         name=joined_name(name, table.plan.name),
         layout=table.plan.layout.name or None,
-        lfc_scale=None if table.lfc is None else table.plan.lfc_scale or "log2",
+        lfc_scale=title("lfc") and (table.plan.lfc_scale or "log2"),
         score_column=title("score"),
         mean_column=title("mean"),
         top_genes=inputs.top_genes,

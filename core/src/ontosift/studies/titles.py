@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
-from itertools import accumulate, chain, repeat
+from collections.abc import Sequence
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 from unicodedata import normalize
 
-from ontosift.files.cells import GENE_TITLES, plain
+from ontosift.files.cells import GENE_TITLES, cell_at, plain
 from ontosift.scoring.plugins import plugin_layouts
 from ontosift.studies.layouts import GENERAL, LAYOUTS, Layout
 
@@ -37,6 +36,7 @@ _USUAL = {
     "gene": (*GENE_TITLES, "genes?names"),
 }
 _WORD = re.compile(r"[A-Z]+(?=[A-Z][a-z])|[A-Z]+|[a-z]+?(?=log[0-9]*F)|[a-z]+|[0-9]+")
+_COLUMN_NUMBER = re.compile(r"\.\.\.\d+$")  # which readr adds
 _VAGUE = ("ratio", "fold", "coef")
 _ABOUT_A_P = r"(?i)[<≤]|^(signed.*|rank|cutoff|threshold|significant)$"
 _ABOUT_A_FOLD = r"(?i).*\b(lfc)?(se|sd|std|stderr|error|ci|abs|absolute|rank|lower|upper)\b"
@@ -77,14 +77,15 @@ def read_titles(titles: Sequence[str], declared: Sequence[tuple[str, str]] = ())
 def _read_title(title: str, declared: tuple[tuple[str, str], ...]) -> Meaning | None:
     """Of its readings, a p-value wins, then any measure, then the one with more words."""
     roles, search = _compiled(declared)
-    matches = ((search.fullmatch(words), rest) for words, rest in _runs(title))
-    found = [
-        Meaning(0, roles[match.lastgroup], list(roles).index(match.lastgroup), match[0], rest)
-        for match, rest in matches
-        if match and match.lastgroup
-    ]
-    best = max(found, key=_strength, default=None)
-    is_verdict = best and best.role in ("padj", "p") and re.search(_ABOUT_A_P, best.contrast)
+    found = []
+    for words, rest in _runs(title):
+        if match := search.fullmatch(words):
+            preference = int(str(match.lastgroup)[1:])
+            found.append(Meaning(0, roles[preference], preference, words, rest))
+    if not found:
+        return None
+    best = max(found, key=_strength)
+    is_verdict = best.role in ("padj", "p") and re.search(_ABOUT_A_P, best.contrast)
     return None if is_verdict else best
 
 
@@ -94,14 +95,14 @@ def _strength(meaning: Meaning) -> tuple[int, ...]:
 
 
 @cache
-def _compiled(declared: tuple[tuple[str, str], ...]) -> tuple[dict[str, str], re.Pattern[str]]:
+def _compiled(declared: tuple[tuple[str, str], ...]) -> tuple[list[str], re.Pattern[str]]:
     """One pattern for all titles, and the role of each of its groups."""
-    usual = [(role, each) for role, patterns in _USUAL.items() for each in patterns]
-    roles, groups = {}, []
-    for place, (role, pattern) in enumerate([*declared, *usual]):
-        log = _LOG * (role in ("padj", "p"))
-        roles[f"_{place}"] = role
-        groups.append(f"(?P<_{place}>{log}(?:{pattern}){log})")
+    roles, groups = [], list[str]()
+    for role, patterns in [*((role, [title]) for role, title in declared), *_USUAL.items()]:
+        log = _LOG if role in ("padj", "p") else ""
+        for pattern in patterns:
+            roles.append(role)
+            groups.append(f"(?P<_{len(groups)}>{log}(?:{pattern}){log})")
     return roles, re.compile("|".join(groups))
 
 
@@ -139,22 +140,21 @@ def find_layout(titles: Sequence[str]) -> Layout:
 
 def distinct_titles(titles: Sequence[str], above: Sequence[str]) -> list[str]:
     """A title that recurs gets the heading `above` it, or else its count, as pandas gives it."""
-    bare = [re.sub(r"\.\.\.\d+$", "", title) for title in titles]  # readr adds the column's number
-    recurring = {name for name, count in Counter(map(plain, bare)).items() if name and count > 1}
-    # Merged cells leave all but the first heading empty.
-    cells: Iterator[str] = chain(above, repeat(""))
-    headings: Iterator[str] = accumulate(cells, lambda last, cell: cell or last)
-    headed = [
-        f"{heading} {title}" if plain(title) in recurring else title
-        for heading, title in zip(headings, bare, strict=False)
-    ]
-    if all(count == 1 for name, count in Counter(map(plain, headed)).items() if name):
-        return headed
-    seen: Counter[str] = Counter()
+    bare = list(map(partial(_COLUMN_NUMBER.sub, ""), titles))
+    recurring, seen, heading = _recurring(bare), Counter[str](), ""
+    headed, counted = bare.copy(), bare.copy()
     for place, title in enumerate(bare):
-        bare[place] += f".{seen[plain(title)]}" if seen[plain(title)] and title else ""
-        seen[plain(title)] += 1
-    return bare
+        heading = cell_at(above, place) or heading  # merged cells leave all but the first empty
+        if (name := plain(title)) in recurring:
+            headed[place] = f"{heading} {title}"
+            counted[place] = f"{title}.{seen[name]}".removesuffix(".0")
+            seen[name] += 1
+    return counted if _recurring(headed) else headed
+
+
+def _recurring(titles: Sequence[str]) -> set[str]:
+    counts = Counter(filter(None, map(plain, titles)))
+    return set(counts - Counter(counts.keys()))
 
 
 def p_value_titles(titles: Sequence[str]) -> list[Meaning]:
