@@ -1,10 +1,10 @@
 """Telling an annotation file's format, and handing it to that format's reader."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import starmap
 
 from ontosift.base.errors import DataError, UsageError, named
-from ontosift.files.cells import cell_at, share
+from ontosift.files.cells import share
 from ontosift.files.opening import StrPath, describe_file
 from ontosift.files.tables import Table
 from ontosift.index.contents import Annotation, Annotations, IdMap
@@ -33,17 +33,15 @@ class AnnotationReader:
             self._options = self._options._replace(layout=None)
 
     def read(self, path: StrPath) -> None:
-        sources, options = self._sources, self._options
-        with open_sets(
-            path, sources, self._has_terms if sources.ontology else has_columns
-        ) as table:
+        options, fits = self._options, self._has_terms if self._sources.ontology else has_columns
+        with open_sets(path, self._sources, fits) as table:
             opening = table.opening
-            if all(line.strip()[:1] in "!#" for line in opening) and (opening or not table.head):
+            if all(line.strip()[:1] in "!#" for line in opening or map(" ".join, table.first_rows)):
                 raise DataError("the annotation file has no rows", place=path)
             if "[Term]" in opening or "".join(opening[:1]).startswith(("format-version:", "{")):
                 swapped = f"are {named('ontology')} and {named('annotations')} swapped?"
                 raise DataError(f"this is an ontology; {swapped}", place=path)
-            is_declared = options.layout or options.gene_column or options.set_column
+            is_declared = options.layout or options.names_a_column
             if not is_declared and (file := as_fixed(table, self._taxa)):
                 self._read_fixed(file)
             elif self._are_sets(sets := NamedSets(table, options), table):
@@ -74,16 +72,15 @@ class AnnotationReader:
         if sets.layouts in ([], [LONG]):
             return False
         by_set = sets.rows if GMT in sets.layouts else sets.columns
-        names, seconds = ([cell_at(cells, at) for cells in by_set] for at in (0, 1))
-        if self._finder.find(*chain.from_iterable(cells[2:] for cells in by_set)):
+        if self._finder.find(*by_set.members):
             return False
-        if all(map(self._finder.find, names)):
-            return len(set(names)) == len(names)
+        if all(map(self._finder.find, by_set.names)):
+            return len(set(by_set.names)) == len(by_set.names)
         # Beside a term a gene has a fixed number of cells, where a set has any number.
-        is_ragged = len({sum(map(bool, cells)) for cells in by_set}) > 2
-        if terms := self._finder.find(*seconds):
-            return is_ragged and terms == list(dict.fromkeys(seconds)) == seconds
-        return is_ragged or share(NO_DESCRIPTION, seconds) == 1
+        is_ragged = len({sum(map(bool, cells)) for cells in by_set.lines}) > 2
+        if terms := self._finder.find(*by_set.seconds):
+            return is_ragged and tuple(dict.fromkeys(terms)) == by_set.seconds
+        return is_ragged or share(NO_DESCRIPTION, by_set.seconds) == 1
 
     def _read_sets(self, found: NamedSets, path: StrPath) -> None:
         """A set that is named for a term of the ontology annotates it; any other set is flat."""
@@ -115,4 +112,4 @@ class AnnotationReader:
         self.files.append({"format": kind, "release": release, **describe_file(path)})
 
     def _has_terms(self, table: Table) -> bool:
-        return any(self._finder.find(*cells) for cells in table.first_rows)
+        return any(starmap(self._finder.find, table.first_rows))

@@ -51,6 +51,10 @@ class SetOptions(NamedTuple):
     matcher: GeneMatcher | None = None
 
     @property
+    def names_a_column(self) -> bool:
+        return bool(self.gene_column or self.set_column)
+
+    @property
     def titles(self) -> set[str]:
         """Of the columns that are named, and not numbered."""
         return set(filterfalse(str.isdecimal, filter(None, [self.gene_column, self.set_column])))

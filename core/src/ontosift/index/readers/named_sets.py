@@ -7,15 +7,15 @@ exactly one, and otherwise the user is asked.
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain, compress, filterfalse, pairwise, zip_longest
+from itertools import chain, compress, filterfalse, pairwise, starmap, zip_longest
 
 from ontosift.base.errors import DataError, UsageError, listed, named
 from ontosift.files.cells import FRACTION, GENE_TITLES, cell_at, repeats, share, titled
 from ontosift.files.grid import Grid
 from ontosift.files.headers import Headed
 from ontosift.files.other_tables import holds_regions, refuse_results
-from ontosift.files.tables import TITLE_ROWS, Table
-from ontosift.index.matching import How
+from ontosift.files.tables import TITLE_ROWS, Table, trimmed
+from ontosift.index.matching import GeneMatcher, How
 from ontosift.index.readers.long_tables import (
     PATHWAY_ID,
     SET_ID,
@@ -32,8 +32,6 @@ from ontosift.index.readers.long_tables import (
 GMT, BARE, COLUMNS, LONG, MATRIX = "gmt", "gmt-bare", "columns", "long", "matrix"
 NO_DESCRIPTION = re.compile(r"(?i)|na|n/a|-|.*://.*")
 
-Lines = Sequence[Sequence[str]]  # for each set its name, perhaps a description, and its genes
-
 _SAMPLE = 200  # rows, and cells of each
 _NO_ID = re.compile(rf"{NO_DESCRIPTION.pattern}|.* .*")
 _NO_MEMBER = re.compile(rf".* .*|.*://.*|{FRACTION.pattern}")
@@ -44,103 +42,104 @@ _MARKED = re.compile(r"(?i)-?1(\.0)?|true|t|yes|y|x|up|down")
 _MARK = re.compile(rf"{_MARKED.pattern}|0(\.0)?|false|f|no|n|ns|na|")
 
 
+class Lines:
+    """The first rows or columns, taken for sets: each a name, perhaps a description, and genes."""
+
+    def __init__(self, lines: Sequence[Sequence[str]], matcher: GeneMatcher | None) -> None:
+        self.lines, self._matcher = lines, matcher
+        self.across = list(zip_longest(*lines, fillvalue=""))
+        self.names, self.seconds, *rest = *self.across, (), ()
+        self.members = gene_ids(chain.from_iterable(rest[:_SAMPLE]))  # whether described or not
+
+    def are_genes(self, cells: Sequence[str], least: float) -> bool:
+        """Are over that share of them genes, of the index or else of the sets?"""
+        ids = list(filterfalse(_NO_ID.fullmatch, cells))
+        if share(_NUMBER, self.members) < 0.5:  # any small number is an Entrez id
+            ids = list(filterfalse(str.isdecimal, ids))
+        if self._matcher is None:
+            return sum(map(set(self.members).__contains__, ids)) > least * len(cells)
+        match = self._matcher.match(ids)
+        return bool(((match.genes >= 0) & (match.how != How.SYNONYM)).sum() > least * len(cells))
+
+    def have_names(self) -> bool:
+        """Turned on their side, sets would be named by genes."""
+        return not self.are_genes(self.names[2:] or self.names, 0.5)
+
+    def are_unbroken(self) -> bool:
+        """Turned on their side, sets would have gaps, and the second would be descriptions."""
+        has_gaps = any("" in trimmed(cells)[2:] for cells in self.lines[2:])
+        return not (has_gaps or share(_NO_ID, self.lines[1]) == 1 or repeats(self.lines[1]))
+
+    def are_described(self) -> bool | None:
+        """Are the second cells descriptions, or genes? None if that is unclear."""
+        lines = [cells for cells in self.lines if cells[1:]]
+        seconds = list(starmap(_unless_describing, lines))
+        if share(_NO_ID, seconds) >= 0.75:
+            return True
+        if self.are_genes(seconds, 0.25):
+            is_mixed = any(_NO_ID.fullmatch(cells[1]) for cells in lines)
+            return None if is_mixed or len(set(seconds)) == 1 < len(seconds) else False
+        ids = list(filterfalse(_NO_ID.fullmatch, seconds))
+        unlike = (share(kind, ids) > 0.5 > 5 * share(kind, self.members) for kind in _DESCRIPTIONS)
+        return True if self._matcher or 2 * len(set(ids)) <= len(seconds) or any(unlike) else None
+
+
 class NamedSets:
-    """The `layouts` that fit a table's first `rows`, and its sets."""
+    """The `layouts` that fit a table's first `rows` and their `columns`, and its sets."""
 
     def __init__(self, table: Table, options: SetOptions) -> None:
         refuse_results(table)
-        self._table, self._options = table, options
-        self._start = _first_row(table, options)
-        first, *below = [cells[:2000] for cells in table.first_rows[self._start :]] or [[""]]
-        self.rows = [first, *(cells for cells in below if cells[0][:1] != "#")][:_SAMPLE]
-        self.columns = list(zip_longest(*self.rows, fillvalue=""))
-        self.layouts = self._fitting_layouts()
+        self._table, self._options, self._start = table, options, _first_row(table, options)
+        self._headed = Headed(table, self._start + 1, has_header=bool(table.head))
+        first = [*table.first_rows[self._start : self._start + 1], *self._headed.head[:_SAMPLE]]
+        self.rows = Lines([cells[:2000] for cells in first], options.matcher)
+        self.columns = Lines(self.rows.across, options.matcher)
+        self.layouts = self._fitting_layouts() if first and not holds_regions(table) else []
 
     def _fitting_layouts(self) -> list[str]:
-        options = self._options
-        if not self._table.head or holds_regions(self._table):
-            return []
+        options, rows = self._options, self.rows
         if options.layout:
             return [options.layout]
-        if len(self.columns) == 1:  # a GMT of empty lists has tabs, which a single list has not
-            return [GMT] * ("\t" in "".join(self._table.opening))
+        if not rows.seconds:  # a GMT of empty lists has tabs, which a single list has not
+            return [GMT] if "\t" in "".join(self._table.opening) else []
         if options.set_column is None and self._is_matrix():
             return [MATRIX]
-        if options.gene_column or options.set_column or is_header(self.rows[0], options):
+        if options.names_a_column or is_header(rows.lines[0], options):
             return [LONG]
-        if all(self.columns[0]) and share(NO_DESCRIPTION, self.columns[1]) == 1:
+        if all(rows.names) and share(NO_DESCRIPTION, rows.seconds) == 1:
             return [GMT]
-        fits = {GMT: self._fits_lines(), COLUMNS: self._fits_columns()}
-        layouts = list(filter(fits.get, fits)) or [LONG]
-        lines: dict[str, Lines] = {GMT: self.rows, COLUMNS: self.columns}
-        for check in (_are_unbroken, self._have_names):
+        layouts = list(compress([GMT, COLUMNS], [self._fits_rows(), self._fits_columns()]))
+        for check in (Lines.are_unbroken, Lines.have_names):
             if len(layouts) > 1:
-                layouts = [each for each in layouts if check(lines[each])] or layouts
-        return layouts
-
-    @cached_property
-    def _as_columns(self) -> Headed:
-        return Headed(self._table, self._start + 1, has_header=True)
+                layouts = list(compress(layouts, map(check, [rows, self.columns]))) or layouts
+        return layouts or [LONG]
 
     def _is_matrix(self) -> bool:
         """Under their titles, have two or more columns only marks, and one the genes?"""
-        marks = sum(all(map(_MARK.fullmatch, cells[1:])) for cells in self.columns)
-        titles = self._as_columns.titles[1:]
+        marks = sum(all(map(_MARK.fullmatch, cells[1:])) for cells in self.columns.lines)
+        titles = self._headed.titles[1:]
         has_titles = share(NO_DESCRIPTION, titles) == 0 and not titled(titles[:50], SET_TITLES)
-        return len(self.rows) > 2 and has_titles and marks >= max(2, len(titles) - 1)
+        return len(self.rows.lines) > 2 and has_titles and marks >= max(2, len(titles) - 1)
 
-    def _fits_lines(self) -> bool:
-        names = self.columns[0]
-        is_narrow = len(self.columns) < 7 and len(set(map(len, self.rows))) == 1
-        is_long = is_narrow and any(repeats(cells[1:]) for cells in self.columns)
-        is_numbered = self._as_columns.may_be_numbered
-        are_named = all(names) and not repeats(names) and not is_numbered
-        return are_named and not is_long and _are_members(_members(self.rows))
+    def _fits_rows(self) -> bool:
+        rows = self.rows
+        is_narrow = len(rows.across) < 7 and len(set(map(len, rows.lines))) == 1
+        if is_narrow and any(repeats(cells[1:]) for cells in rows.across):  # as in a long table
+            return False
+        are_named = all(rows.names) and not (repeats(rows.names) or self._headed.may_be_numbered)
+        return are_named and _are_members(rows.members)
 
     def _fits_columns(self) -> bool:
-        titles, is_numbered = self._as_columns.titles, self._as_columns.may_be_numbered
-        columns = [_genes(cells[2:] or cells[1:]) for cells in self.columns[is_numbered:]]
-        if len(self.columns) > len(titles) or not all(titles[is_numbered:]) or not any(columns[1:]):
+        titles, first, columns = self._headed.titles, self._headed.may_be_numbered, self.columns
+        members = [_genes(cells[2:] or cells[1:]) for cells in columns.lines[first:]]
+        if len(columns.lines) > len(titles) or not all(titles[first:]) or not any(members[1:]):
             return False
         # Only an index tells two full columns from a set and a gene on each row.
-        is_pair = len(titles) == 2 and all(chain(*self.columns))
-        could_be_pair = self._options.matcher is None or self._are_genes(titles, self.columns, 0)
-        if is_pair and could_be_pair and share(_NO_ID, self.rows[1]) < 1:
+        is_pair = len(titles) == 2 and all(chain(*columns.lines))
+        could_be_pair = self._options.matcher is None or columns.are_genes(titles, 0)
+        if is_pair and could_be_pair and share(_NO_ID, columns.seconds) < 1:
             return False
-        return not any(map(repeats, columns)) and all(map(_are_members, filter(None, columns)))
-
-    def _have_names(self, lines: Lines) -> bool:
-        """Turned on their side, sets would be named by genes."""
-        names = [cells[0] for cells in lines]
-        return not self._are_genes(names[2:] or names, lines)
-
-    def _are_genes(self, cells: Sequence[str], lines: Lines, least: float = 0.5) -> bool:
-        """Are over that share of them genes, of the index or else of the sets?"""
-        members, matcher = _members(lines), self._options.matcher
-        ids = list(filterfalse(_NO_ID.fullmatch, cells))
-        if share(_NUMBER, members) < 0.5:  # any small number is an Entrez id
-            ids = list(filterfalse(str.isdecimal, ids))
-        if matcher is None:
-            return sum(map(set(members).__contains__, ids)) > least * len(cells)
-        match = matcher.match(ids)
-        return bool(((match.genes >= 0) & (match.how != How.SYNONYM)).sum() > least * len(cells))
-
-    def _are_described(self, lines: Lines) -> bool | None:
-        """Are the second cells descriptions, or genes? None if that is unclear."""
-        lines = [cells for cells in lines if len(cells) > 1]
-        seconds = ["" if _describes(*cells) else cells[1].removesuffix(",1.0") for cells in lines]
-        if share(_NO_ID, seconds) >= 0.75:
-            return True
-        if self._are_genes(seconds, lines, 0.25):
-            is_mixed = any(_NO_ID.fullmatch(cells[1]) for cells in lines)
-            return None if is_mixed or len(set(seconds)) == 1 < len(seconds) else False
-        ids, members = list(filterfalse(_NO_ID.fullmatch, seconds)), _members(lines)
-        unlike = (share(kind, ids) > 0.5 > 5 * share(kind, members) for kind in _DESCRIPTIONS)
-        are_few = 2 * len(set(ids)) <= len(seconds)
-        return True if self._options.matcher or are_few or any(unlike) else None
-
-    def _refusal(self, problem: str) -> DataError:
-        return DataError(problem, place=self._table.source)
+        return not any(map(repeats, members)) and all(map(_are_members, filter(None, members)))
 
     def _option(self, layout: str) -> str:
         return named(self._options.layout_option, layout)
@@ -148,12 +147,12 @@ class NamedSets:
     @property
     def layout(self) -> str:
         if not self.layouts:
-            raise self._refusal(
+            raise self._headed.error(
                 "no gene sets found; expected a GMT, a column for each set, "
                 f"or a set and a gene on each row. One list to study goes to {named('genes')}"
             )
         if len(self.layouts) > 1:
-            raise self._refusal(
+            raise self._headed.error(
                 f"each row or each column could be a set; give {self._option(COLUMNS)} or, for "
                 f"rows, {self._option(GMT)}, or {BARE} if no description follows the name"
             )
@@ -168,38 +167,38 @@ class NamedSets:
         options, layout = self._options, self.layout
         if layout == LONG:
             return f"long table ({self.long_table})", self.long_table.sets()
-        if options.set_column or (options.gene_column and layout != MATRIX):
+        if layout == MATRIX and not options.set_column:
+            return MATRIX, self._from_matrix()
+        if options.names_a_column:
             raise UsageError(f"{self._option(layout)} has no column to name; leave that out")
         if layout == COLUMNS:
             return "GMX", self._from_columns()
-        if layout == MATRIX:
-            return MATRIX, self._from_matrix()
-        is_described = layout == GMT and (options.layout or self._are_described(self.rows))
+        is_described = layout == GMT if options.layout else self.rows.are_described()
         if is_described is None:
-            raise self._refusal(
+            raise self._headed.error(
                 f"its second column could hold descriptions or genes; give {self._option(GMT)} if "
-                f"each line has a description, or {BARE} if none has: {listed(self.columns[1], 3)}"
+                f"each line has a description, or {BARE} if none has: "
+                + listed(self.rows.seconds, 3)
             )
         if is_described:
-            return "GMT", self._from_lines(2)
-        return "GMT without descriptions", self._from_lines(1)
+            return "GMT", self._from_rows(2)
+        return "GMT without descriptions", self._from_rows(1)
 
-    def _from_lines(self, first_gene: int) -> Iterator[GeneSet]:
-        table, start = self._table, self._start
-        thirds = gene_ids(cell_at(cells, 2) for cells in self.rows)
-        later = _members([cells[1:] for cells in self.rows])
+    def _from_rows(self, first_gene: int) -> Iterator[GeneSet]:
+        table, start, across = self._table, self._start, self.rows.across
+        thirds, later = gene_ids(chain(*across[2:3])), gene_ids(chain(*across[3:_SAMPLE]))
         if thirds[2:] and later and share(_NUMBER, thirds) == 1 > 2 * share(_NUMBER, later):
-            raise self._refusal("a GMT's third column has genes, not numbers; delete the column")
-        is_packed = len(self.columns) == first_gene + 1 and packs_genes(self.columns[-1])
+            problem = "a GMT's third column has genes, not numbers; delete the column"
+            raise self._headed.error(problem)
+        is_packed = len(across) == first_gene + 1 and packs_genes(across[-1])
         while start and re.fullmatch(r"[^#\s]+", " ".join(table.first_rows[start - 1])):
             start -= 1  # no title, but a list without genes
-        has_header = bool(titled([cell_at(self.rows[0], first_gene)], _MEMBER_TITLES))
+        has_header = bool(titled([cell_at(self.rows.lines[0], first_gene)], _MEMBER_TITLES))
         for line, cells in table.rows(start + has_header):
             if "\t" in cells[0]:
                 raise DataError("remove its quotation marks", place=f"{table.source}, line {line}")
-            genes = (
-                unpacked(cell_at(cells, first_gene)) if is_packed else gene_ids(cells[first_gene:])
-            )
+            rest = cells[first_gene:]
+            genes = unpacked("".join(rest)) if is_packed else gene_ids(rest)
             if genes[-2:] == ["NA", "NA"]:
                 genes = _genes(genes)
             if genes or not cells[0].startswith("#"):
@@ -207,34 +206,31 @@ class NamedSets:
 
     def _from_columns(self) -> Iterator[GeneSet]:
         grid = Grid(self._table, self._start + 1, has_header=True)
-        named_columns = compress(range(grid.width), grid.titles)
-        lines = [[grid.titles[column], *grid.cells(column)] for column in named_columns]
-        lines = list(filterfalse(_is_remark, lines))
-        names = [cells[0] for cells in lines]
-        if not self._options.layout and self._are_genes(names, lines, 0.6):
-            raise self._refusal(
+        lines = [[title, *grid.cells(at), ""] for at, title in enumerate(grid.titles) if title]
+        columns = Lines(list(filterfalse(_is_remark, lines)), self._options.matcher)
+        if not self._options.layout and columns.are_genes(columns.names, 0.6):
+            raise grid.error(
                 "its first row holds genes; give each column a title or, if these are the titles, "
-                f"give {self._option(COLUMNS)}: {listed(names, 3)}"
+                f"give {self._option(COLUMNS)}: {listed(columns.names, 3)}"
             )
-        is_described = self._are_described(lines)
-        for name, second, *genes in (cells + [""] * (len(cells) == 1) for cells in lines):
+        is_described = columns.are_described()
+        for name, second, *genes in columns.lines:
             if is_described or _NO_ID.fullmatch(second):
                 yield GeneSet(name, second, _genes(genes))
             else:
                 yield GeneSet(name, "", _genes([second, *genes]))
 
     def _from_matrix(self) -> Iterator[GeneSet]:
-        options = self._options
-        grid = Grid(self._table, self._start + 1, has_header=True)
+        options, grid = self._options, Grid(self._table, self._start + 1, has_header=True)
         marks = [c for c in range(len(grid.titles)) if share(_MARK, set(grid.cells(c))) == 1]
-        genes = grid.columns_but(marks)
-        if grid.may_be_numbered and genes[1:]:
-            genes = genes[1:]
-        genes = grid.titled(*GENE_TITLES[:3], but=marks)[:1] or genes
+        others = grid.columns_but(marks)
+        genes = (
+            grid.titled(*GENE_TITLES[:3], but=marks)[:1] or others[grid.may_be_numbered :] or others
+        )
         if options.gene_column is not None:
             genes = [grid.column(options.gene_column, options.gene_option)]
-        elif len(genes) != 1 or len(marks) > len(grid) or titled(grid.titles[:1], SET_TITLES[:1]):
-            raise self._refusal(
+        elif len(genes) != 1 or len(marks) > len(grid) or grid.is_titled(0, SET_TITLES[0]):
+            raise grid.error(
                 "a table of 0 and 1 needs a gene on each row and a set in "
                 f"each column; if so, name the genes' column with {named(options.gene_option)}"
             )
@@ -248,19 +244,8 @@ def _genes(cells: Sequence[str]) -> list[str]:
     return gene_ids(filter("NA".__ne__, cells))
 
 
-def _members(lines: Lines) -> list[str]:
-    """Some of the cells that are genes, with or without descriptions."""
-    return gene_ids(chain.from_iterable(cells[2:_SAMPLE] for cells in lines[:_SAMPLE]))
-
-
 def _are_members(cells: Sequence[str]) -> bool:
     return bool(cells) and share(_NO_MEMBER, cells[:2000]) < 0.1
-
-
-def _are_unbroken(lines: Lines) -> bool:
-    """Turned on their side, sets would have gaps, and the second would be their descriptions."""
-    has_gaps = any(not all(cells[2 : 2 + len(gene_ids(cells[2:]))]) for cells in lines[2:])
-    return not (has_gaps or share(_NO_ID, lines[1]) == 1 or repeats(lines[1]))
 
 
 def _is_remark(column: Sequence[str]) -> bool:
@@ -269,9 +254,10 @@ def _is_remark(column: Sequence[str]) -> bool:
     return share(FRACTION, cells) > 0.5 or len(set(cells)) == 1 < len(cells)
 
 
-def _describes(name: str, second: str, *genes: str) -> bool:
+def _unless_describing(name: str, second: str, *genes: str) -> str:
     """A regulator's name may describe its targets, and a number may count them."""
-    return second in (*genes, str(len(genes)), name, *re.split(r"[ _.(]", name))
+    describes = second in (*genes, str(len(genes)), name, *re.split(r"[ _.(]", name))
+    return "" if describes else second.removesuffix(",1.0")
 
 
 def _first_row(table: Table, options: SetOptions) -> int:

@@ -1,6 +1,7 @@
 """Tables of orthologues: BioMart's, MGI's, NCBI's, the Alliance's, or plain pairs."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -42,22 +43,23 @@ class _Layout(NamedTuple):
 
 def read_orthologs(path: StrPath, own: str, others: Collection[str]) -> dict[str, set[Member]]:
     """Each species' genes. With the taxon `own`, only its genes and those of `others` are read."""
-    species: dict[str, set[Member]] = {}
+    species: dict[str, set[Member]] = defaultdict(set)
     with open_table(path) as table:
         layout = _layout(table)
         has_taxa = isinstance(layout.genes[0][0], int)
         if own and not has_taxa:
             raise UsageError(f"{path} has no column of taxa; leave out {named('ortholog_taxon')}")
         table.lift_limits()  # NCBI's holds hundreds of species
+        is_wanted = {own, *others}.__contains__ if own else str.isdecimal
         for line, cells in table.rows(layout.start):
             group = line if layout.group is None else cell_at(cells, layout.group)
             for name, columns in layout.genes:
                 if isinstance(name, int):
                     name = cell_at(cells, name).rpartition(":")[2]
-                    if not name.isdecimal() or (own and name != own and name not in others):
+                    if not is_wanted(name):
                         continue
                 if ids := _ids(cells, columns):
-                    species.setdefault(name, set()).add(Member(group, ids))
+                    species[name].add(Member(group, ids))
                     check_row_count(len(species[name]), path)
             if len(species) > 2 and not own:
                 remedy = f"name yours with {named('ortholog_taxon')}" if has_taxa else "keep two"
@@ -67,7 +69,7 @@ def read_orthologs(path: StrPath, own: str, others: Collection[str]) -> dict[str
                 )
     if own and own not in species:
         raise DataError(f"no gene has taxon {own}; check {named('ortholog_taxon')}", place=path)
-    return species
+    return dict(species)
 
 
 def _ids(cells: Sequence[str], columns: Sequence[int]) -> tuple[str, ...]:

@@ -1,11 +1,13 @@
 """Gene sets, from a file or from Python, as a collection for an index."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from ontosift.base import limits
 from ontosift.base.errors import DataError, UsageError, named
+from ontosift.files.cells import share
 from ontosift.files.opening import StrPath, is_path
 from ontosift.files.tables import Fits, Table, cell_text, is_table, open_table
 from ontosift.index.gene_sets import Collection
@@ -35,7 +37,7 @@ def _is_list(value: object) -> bool:
 
 
 def has_columns(table: Table) -> bool:
-    return any(len(cells) > 1 for cells in table.first_rows)
+    return max(map(len, table.first_rows)) > 1
 
 
 def set_options(sources: Sources) -> SetOptions:
@@ -55,24 +57,21 @@ def as_collection(path: StrPath, layout: str, found: Iterable[GeneSet]) -> Colle
     sets = [each for each in found if each.name and each.genes]
     if not sets:
         raise DataError("no set has a gene", place=path)
-    if sum(len(each.genes) for each in sets) > limits.ANNOTATION_ROWS:
-        raise DataError(
-            f"the sets are over the limit of {limits.ANNOTATION_ROWS:,} members", place=path
-        )
+    ids, titles, members = zip(*sets, strict=True)
+    if sum(map(len, members)) > limits.ANNOTATION_ROWS:
+        problem = f"the sets are over the limit of {limits.ANNOTATION_ROWS:,} members"
+        raise DataError(problem, place=path)
     # Reactome has the name first and the id second.
-    swapped = (
-        all(SET_ID.fullmatch(each.description) for each in sets)
-        and len({each.description for each in sets}) == len(sets)
-        and not all(SET_ID.fullmatch(each.name) for each in sets)
-    )
+    if share(SET_ID, titles) == 1 > share(SET_ID, ids) and len(set(titles)) == len(sets):
+        ids, titles = titles, ids
+    if len(set(re.findall(r"(?m)^R-(...)-", "\n".join(ids)))) > 1:
+        raise DataError(f"{path} has Reactome's pathways of several species; keep the rows of one")
     collection = Collection(path, layout, [], {})
-    for *texts, genes in sets:
-        id_, title = (" ".join(str(text).split()) for text in (texts[::-1] if swapped else texts))
+    for *texts, genes in zip(ids, titles, members, strict=True):
+        id_, title = map(" ".join, map(str.split, texts))
         if id_ not in collection.members:
             collection.terms.append(Term(id_, id_ if NO_DESCRIPTION.fullmatch(title) else title))
         collection.members.setdefault(id_, []).extend(genes)
-    if len({id_[:6] for id_ in collection.members if id_.startswith("R-") and id_[5:6] == "-"}) > 1:
-        raise DataError(f"{path} has Reactome's pathways of several species; keep the rows of one")
     if repeats := len(sets) - len(collection.terms):
         log.warning(f"{path}: {repeats:,} sets have the name of an earlier one, and joined it.")
     return collection
