@@ -33,8 +33,7 @@ class Matrix:
         step = min(_BLOCK_ROWS, 1 + _BLOCK_VALUES * len(self.names) // (stored + 1))
         for first in range(0, len(self.names), step):
             rows = slice(first, first + step)
-            block = self.values[rows]
-            yield rows, block.tocsr() if hasattr(block, "nnz") else np.asarray(block)
+            yield rows, _rows_of(self.values, rows)
 
     @cached_property
     def holds_counts(self) -> bool:
@@ -132,6 +131,16 @@ def _trend(means: Floats, variances: Floats) -> Floats:
     steps = min(_TREND_STEPS, 1 + len(means) // _GENES_IN_A_STEP)
     x, y = ([part.mean() for part in np.array_split(each, steps)] for each in (means, variances))
     return np.asarray(np.interp(means, x, y))
+
+
+def _rows_of(values: Any, rows: slice) -> Any:
+    if hasattr(values, "nnz") and values.format == "csr":  # scipy's slicing checks every entry
+        start = values.indptr[rows.start : rows.stop + 1]
+        own = slice(start[0], start[-1])
+        parts = values.data[own], values.indices[own], start - start[0]
+        return type(values)(parts, (len(start) - 1, values.shape[1]))
+    block = values[rows]
+    return block.tocsr() if hasattr(block, "nnz") else np.asarray(block)
 
 
 def _mapped(block: Any, function: Callable[[Any], Any], factors: Floats | None = None) -> Any:
