@@ -109,7 +109,7 @@ def test_a_matrix_gets_a_header_and_a_file_of_its_own():
             sheet.write_row(0, 0, ["gene", *NAMES])
             sheet.write_row(1, 0, [COUNTS.index[0], *range(8)])
     headless = write("headless.tsv", COUNTS.to_csv(sep="\t", header=False))
-    for path, message in (headless, "name its samples"), ("two.xlsx", "save the matrix alone"):
+    for path, message in (headless, "name its samples"), ("two.xlsx", "save one as its own file"):
         with pytest.raises(OntosiftError, match=message):
             ontosift.score(INDEX, path)
     scores = ontosift.score(INDEX, write("counts.tsv", COUNTS.to_csv(sep="\t")))
