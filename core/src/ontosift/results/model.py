@@ -35,6 +35,11 @@ def as_gene(id_: str) -> str:
     return " ".join(id_.split()).replace(GENE_SEPARATOR, ",")
 
 
+def as_genes(ids: Sequence[str]) -> Texts:
+    is_plain = " " not in (joined := "".join(ids)) and joined.isprintable()
+    return np.fromiter(ids if is_plain else map(as_gene, ids), object, len(ids))
+
+
 class Results:
     """The rows of a results table, as columns in the table's order, and the record of their run."""
 

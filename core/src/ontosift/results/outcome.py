@@ -12,7 +12,7 @@ from ontosift.base.limits import LISTS_IN_DETAIL, RANKINGS_IN_DETAIL
 from ontosift.base.rows import Rows
 from ontosift.results.columns import BRIEF_COLUMNS, COLUMNS, GENE_SEPARATOR, SAMPLE_COLUMNS
 from ontosift.results.details import pack_details
-from ontosift.results.model import Cells, Results, Texts, as_gene, as_texts
+from ontosift.results.model import Cells, Results, Texts, as_genes, as_texts
 from ontosift.results.record import AnswerRecord, ComparisonRecord, StudyRecord
 from ontosift.scoring.ranking import RankedTerms
 from ontosift.scoring.row_genes import depths_of
@@ -97,8 +97,7 @@ class Outcome(NamedTuple):
         symbols = list(map(universe.gene_ids.__getitem__, used.tolist()))
         pairs = zip(places.take(universe.index_genes.take(used)).tolist(), symbols, strict=True)
         spelled = [ids[place] if place >= 0 else symbol for place, symbol in pairs]
-        cells = _joined(among, spelled)
-        return {"genes": cells, "symbols": cells if symbols == spelled else _joined(among, symbols)}
+        return _gene_cells(among, as_genes(spelled), as_genes(symbols))
 
     def bias_warnings(self) -> Iterator[str]:
         """Regions favour genes with large territories, so a method that ignores that misleads."""
@@ -167,10 +166,15 @@ def _term_columns(study: Study, rows: RankedTerms) -> dict[str, Cells]:
     return {**columns, **rows.numbers}
 
 
-def _joined(rows: Rows, names: list[str]) -> Texts:
-    """For each row of places in `names`, its cell."""
-    if " " in (whole := "".join(names)) or not whole.isprintable():
-        names = list(map(as_gene, names))
-    genes = np.fromiter(names, object, len(names)).take(rows.items).tolist()
-    cells = [GENE_SEPARATOR.join(genes[first:end]) for first, end in pairwise(rows.start.tolist())]
-    return np.fromiter(cells, object, len(cells))
+def _gene_cells(rows: Rows, spelled: Texts, symbols: Texts) -> dict[str, Cells]:
+    """Each row's genes, which are places in `spelled` and `symbols`, as one text of each."""
+    names, bounds = spelled.take(rows.items).tolist(), rows.start.tolist()
+    cells = [GENE_SEPARATOR.join(names[first:end]) for first, end in pairwise(bounds)]
+    genes = np.fromiter(cells, object, len(cells))
+    # Most ids are their gene's symbol, so only some rows need to be joined again.
+    renamed, by_symbol = (spelled != symbols).take(rows.items).nonzero()[0], genes.copy()
+    for place, symbol in zip(renamed.tolist(), symbols.take(rows.items[renamed]), strict=True):
+        names[place] = symbol
+    for end in set(rows.start.searchsorted(renamed, "right").tolist()):
+        by_symbol[end - 1] = GENE_SEPARATOR.join(names[bounds[end - 1] : bounds[end]])
+    return {"genes": genes, "symbols": by_symbol}

@@ -74,16 +74,17 @@ def _numbers(columns: Mapping[str, Cells], row_count: int) -> _Piece:
     fractions = [name for name in arrays if type_of(name) is ColumnType.NUMBER]
     cells = dict(zip(fractions, _rounded(np.array([arrays[n] for n in fractions])), strict=True))
     for name in columns.keys() - cells.keys():
+        kind = type_of(name).python_type
         if name not in arrays:
-            cells[name] = [_cell(columns[name], type_of(name))] * (row_count if arrays else 1)
+            cells[name] = [_cell(columns[name], kind)] * (row_count if arrays else 1)
         elif arrays[name].dtype.kind == "f":  # counts or flags, of which some may be missing
             values, places = np.unique(arrays[name], return_inverse=True)
-            distinct = [_cell(value, type_of(name)) for value in values.tolist()]
+            distinct = [_cell(value, kind) for value in values.tolist()]
             cells[name] = [distinct[place] for place in places.tolist()]
         else:
             cells[name] = arrays[name].tolist()
     rows = zip(*(cells[name] for name in columns), strict=True)
-    lines = _JSON.encode_lines(rows).translate(_AS_TABS, b"]").decode().split("\n")[:-1]
+    lines = _JSON.encode_lines(rows).translate(_AS_TABS).decode().split("]\n")[:-1]
     return lines if arrays else lines[0]
 
 
@@ -94,14 +95,15 @@ def _rounded(columns: Floats) -> list[list[Any]]:
         exact = (decimals >= 0) & (decimals < len(_EXACT_POWERS_OF_TEN))
         scale = _EXACT_POWERS_OF_TEN.take(decimals.astype(np.intp), mode="clip")
     cells: list[list[Any]] = (np.rint(columns * scale) / scale + 0.0).tolist()  # -0 becomes 0
-    for column, row in np.argwhere(~exact).tolist():
-        cells[column][row] = _cell(columns.item(column, row), ColumnType.NUMBER)
+    places, values = np.argwhere(~exact).tolist(), columns[~exact].tolist()
+    for (column, row), value in zip(places, values, strict=True):
+        cells[column][row] = _cell(value, float)
     return cells
 
 
-def _cell(value: Any, kind: ColumnType) -> object:
+def _cell(value: Any, kind: type) -> object:
     if value != value:
         return _EMPTY
-    if kind is ColumnType.NUMBER:  # JSON has no infinity
+    if kind is float:  # JSON has no infinity
         return msgspec.Raw(b"%.*g" % (_DIGITS, value))
-    return kind.python_type(value)
+    return kind(value)
