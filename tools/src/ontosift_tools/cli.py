@@ -1,5 +1,6 @@
 """The `ontosift` command, and the one place where errors become messages and exit codes."""
 
+import atexit
 import gc
 import logging
 import os
@@ -80,12 +81,12 @@ def run() -> None:
     logging.getLogger("matplotlib").addHandler(logging.NullHandler())
     # Imports make many objects that never die; scanning them costs a fifth of a short run.
     gc.set_threshold(500_000)
+    code = 1
+    # Last of all, since Python would free each object, and try a failed write again and complain.
+    atexit.register(lambda: os._exit(code))
     code = main(sys.argv[1:])
-    try:
+    with suppress(OSError):
         print(end="", flush=True)
-    except OSError:  # at its exit Python would try the failed write again, and complain
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    gc.freeze()
     sys.exit(code)
 
 

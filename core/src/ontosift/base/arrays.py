@@ -1,5 +1,6 @@
 """Array types and helpers shared by the numerical modules."""
 
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,3 +20,8 @@ def read_only(array: _Array) -> _Array:
     """Freeze an array, so that no method can spoil it for the next."""
     array.flags.writeable = False
     return array
+
+
+def picked(texts: Sequence[str], places: Ints | Offsets) -> list[str]:
+    """`take`, for texts that are in no array."""
+    return [texts[place] for place in places.tolist()]

@@ -1,5 +1,6 @@
 """Ragged rows of integers: which genes a term has, which parents, and so on."""
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,6 +39,16 @@ class Rows(NamedTuple):
     def transposed(self, item_count: int) -> "Rows":
         """For each item, the rows that hold it, ascending."""
         return sets_of_pairs(self.items, self.owners(), item_count)
+
+    def as_bytes(self) -> NDArray[np.object_]:
+        """Each row on its own, for `joined`."""
+        whole, bounds = self.items.tobytes(), pairwise((self.start * self.items.itemsize).tolist())
+        return np.fromiter([whole[first:end] for first, end in bounds], object)
+
+
+def joined(rows: NDArray[np.object_], chosen: Ints | Offsets) -> Ints:
+    """The items of the chosen rows. Joining bytes is several times as quick as `Rows.take`."""
+    return np.frombuffer(b"".join(rows.take(chosen).tolist()), np.int32)
 
 
 def frozen_rows(start: Offsets, items: Ints) -> Rows:

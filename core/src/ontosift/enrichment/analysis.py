@@ -1,9 +1,9 @@
 """Preparing a background: its universes, and every method on each of them."""
 
+import operator
 from collections import deque
 from collections.abc import Sequence
-from functools import lru_cache, partial
-from pathlib import Path
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,6 @@ from ontosift.enrichment.request import Request
 from ontosift.files.opening import check_exists
 from ontosift.index.loading import index_from
 from ontosift.index.matching import GeneMatcher
-from ontosift.index.orthologs import OrthologMatcher
 from ontosift.index.subsets import subset_mask
 from ontosift.results.record import BackgroundRecord, UniverseRecord
 from ontosift.scoring.runner import MethodRunner
@@ -28,8 +27,6 @@ from ontosift.scoring.universe import (
 )
 from ontosift.studies.background import Background, is_measured, names_each_gene_once
 from ontosift.studies.gene_lists import BackgroundIds
-from ontosift.studies.options import StudyInputs
-from ontosift.studies.territories import Territories
 
 
 class _Scope(NamedTuple):
@@ -70,17 +67,11 @@ class Workspace:
         self.index = index_from(request.sources)
         self.matcher = GeneMatcher(self.index)
         self._request = request
-        # The samples of a batch mostly share these files.
-        self.territories = lru_cache(1)(Territories)
-        self._orthologs = lru_cache(1)(partial(OrthologMatcher, self.matcher))
+        # Calls a reader of a file. The samples of a batch mostly share those files.
+        self.remembered = lru_cache(2)(operator.call)
         self._subset = subset_mask(self.index.ontology, request.settings.subset)
         # Lists may take turns between `all` with RNAs and without.
         self._recent: deque[tuple[tuple[BackgroundIds, GeneMatcher], Analysis]] = deque(maxlen=2)
-
-    def matcher_for(self, inputs: StudyInputs) -> GeneMatcher:
-        if inputs.orthologs is None:
-            return self.matcher
-        return self._orthologs(Path(inputs.orthologs), str(inputs.ortholog_taxon or ""))
 
     def analysis_of(self, ids: BackgroundIds, matcher: GeneMatcher) -> Analysis:
         for known, analysis in self._recent:

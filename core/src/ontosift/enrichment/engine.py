@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ontosift.enrichment.analysis import Analysis, Workspace
 from ontosift.enrichment.request import Request
 from ontosift.results.outcome import Outcome
-from ontosift.samples.asking import Verdict, read_experiment
 from ontosift.samples.cells import with_markers
 from ontosift.scoring.settings import Settings
 from ontosift.scoring.study import Study
@@ -19,7 +18,9 @@ from ontosift.studies.covariates import choose_covariates
 from ontosift.studies.gene_lists import GivenStudy, ListGroup, Reading
 from ontosift.studies.gene_values import GeneValues, ValueFinder
 from ontosift.studies.reading import read_studies
-from ontosift.studies.regions import read_region_studies
+
+if TYPE_CHECKING:
+    from ontosift.samples.asking import Verdict
 
 Score = Callable[[Sequence[GivenStudy]], list[Outcome]]
 
@@ -35,15 +36,26 @@ class Group(NamedTuple):
 def read_groups(request: Request, workspace: Workspace) -> tuple[Reading, Iterator[Group]]:
     """How the inputs are understood, and their lists, which are read as they are asked for."""
     (inputs, of_markers), methods = with_markers(request.inputs), request.methods
-    matcher, any_species = workspace.matcher_for(inputs), request.sources.allow_other_species
-    ranker = next((label for label, each in methods.items() if each.takes == "ranking"), "")
+    matcher, any_species = workspace.matcher, request.sources.allow_other_species
+    # What few runs need is imported late, so that the others start sooner.
+    if inputs.orthologs is not None:
+        from ontosift.index.orthologs import OrthologMatcher
+
+        table, taxon = Path(inputs.orthologs), str(inputs.ortholog_taxon or "")
+        matcher = workspace.remembered(OrthologMatcher, matcher, table, taxon)
     if inputs.gene_positions is None:
+        ranker = next((label for label, each in methods.items() if each.takes == "ranking"), "")
         reading = read_studies(inputs, matcher, ranked=request.settings.ranked, ranker=ranker)
     else:
-        territories = workspace.territories(Path(inputs.gene_positions))
+        from ontosift.studies.regions import read_region_studies
+        from ontosift.studies.territories import Territories
+
+        territories = workspace.remembered(Territories, Path(inputs.gene_positions))
         reading = read_region_studies(inputs, territories, matcher, any_species)
     experiment = None
     if inputs.compare:
+        from ontosift.samples.asking import Verdict, read_experiment
+
         experiment, reading = read_experiment(inputs, reading, matcher)
     with_matrix = any(each.needs_matrix for each in methods.values())
     covariates, notes = choose_covariates(inputs, methods, matcher)
@@ -72,7 +84,7 @@ def read_groups(request: Request, workspace: Workspace) -> tuple[Reading, Iterat
 def _score(
     analysis: Analysis,
     finder: ValueFinder,
-    verdicts: Mapping[int, Verdict],
+    verdicts: Mapping[int, "Verdict"],
     list_was_given: bool,
     lists: Sequence[GivenStudy],
 ) -> list[Outcome]:
@@ -97,7 +109,7 @@ def _study(
     given: GivenStudy,
     placed: PlacedList,
     values: GeneValues,
-    verdict: Verdict | None,
+    verdict: "Verdict | None",
 ) -> Study:
     """All that a method may know of one list in one universe."""
     genes = universe.index_genes

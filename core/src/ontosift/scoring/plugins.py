@@ -48,10 +48,11 @@ def method_names() -> list[str]:
     return list(_installed())
 
 
+@functools.cache
 def method_owner(name: str) -> str:
     """The distribution and version that provide a method; empty if it is not installed."""
-    entries = _installed().get(name, ())
-    return " and ".join(f"{e.dist.name} {e.dist.version}" for e in entries if e.dist)
+    owners = (entry.dist.metadata for entry in _installed().get(name, ()) if entry.dist)
+    return " and ".join(f"{each['Name']} {each['Version']}" for each in owners)
 
 
 def list_methods() -> list[Plugin]:

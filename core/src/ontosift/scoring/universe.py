@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ontosift.base.arrays import Floats, Ints, Mask, Offsets, Words, read_only
+from ontosift.base.arrays import Floats, Ints, Mask, Offsets, Words, picked, read_only
 from ontosift.base.errors import DataError, UsageError, named
-from ontosift.base.rows import Rows, frozen_rows, group_pairs, reach_upwards, sets_of_pairs
+from ontosift.base.rows import Rows, frozen_rows, joined, reach_upwards, sets_of_pairs
 from ontosift.index.model import Index
 from ontosift.index.ontology import Ontology
 from ontosift.scoring.fisher import log_factorials
@@ -27,26 +26,53 @@ class Universe:
     """
 
     namespace: str
-    gene_ids: tuple[str, ...]
-    term_ids: tuple[str, ...]
-    term_names: tuple[str, ...]
     term_genes: Rows
-    gene_terms: Rows
-    parents: Rows
     term_sizes: Ints
-    roots: Mask  # terms with no parent in the whole ontology
-    flat: bool  # the sets have no graph
+    direct_genes: Rows  # those that are annotated to a term itself, not only to its descendants
+    index: Index
     index_genes: Ints  # each gene's number in the index
     index_terms: Ints
-    direct_genes: Rows  # those that are annotated to a term itself, not only to its descendants
 
     @property
     def gene_count(self) -> int:
-        return len(self.gene_ids)
+        return len(self.index_genes)
 
     @property
     def term_count(self) -> int:
-        return len(self.term_ids)
+        return len(self.index_terms)
+
+    @cached_property
+    def gene_ids(self) -> tuple[str, ...]:
+        return tuple(picked(self.index.genes, self.index_genes))
+
+    @cached_property
+    def term_ids(self) -> tuple[str, ...]:
+        return tuple(picked(self.index.ontology.ids, self.index_terms))
+
+    @cached_property
+    def term_names(self) -> tuple[str, ...]:
+        return tuple(picked(self.index.ontology.names, self.index_terms))
+
+    @cached_property
+    def gene_terms(self) -> Rows:
+        return self.term_genes.transposed(self.gene_count)
+
+    @cached_property
+    def roots(self) -> Mask:
+        """The terms with no parent in the whole ontology."""
+        return read_only(self.index.ontology.roots[self.index_terms])
+
+    @cached_property
+    def flat(self) -> bool:
+        return is_flat(self.index.ontology, self.namespace)
+
+    @cached_property
+    def parents(self) -> Rows:
+        ontology = self.index.ontology
+        places = _numbering(self.index_terms, len(ontology.ids))
+        nearest = _edges_up(ontology, places >= 0).take(self.index_terms)
+        above = reach_upwards(nearest, _edges_up(ontology, places < 0))
+        return _known_pairs(above.owners(), places.take(above.items), self.term_count)
 
     @cached_property
     def children(self) -> Rows:
@@ -105,14 +131,11 @@ class Universe:
         return _known_pairs(rows, places, len(terms))
 
     def _terms_of(self, genes: Ints | Offsets) -> Ints:
-        """The items of `gene_terms.take(genes)`. Joining bytes is several times quicker."""
-        return np.frombuffer(b"".join(self._rows_as_bytes.take(genes).tolist()), np.int32)
+        return joined(self._terms_as_bytes, genes)
 
     @cached_property
-    def _rows_as_bytes(self) -> NDArray[np.object_]:
-        start, items = self.gene_terms
-        whole, bounds = items.tobytes(), pairwise((start * items.itemsize).tolist())
-        return np.fromiter([whole[first:end] for first, end in bounds], object)
+    def _terms_as_bytes(self) -> NDArray[np.object_]:
+        return self.gene_terms.as_bytes()
 
     @cached_property
     def _term_counts(self) -> Offsets:
@@ -178,54 +201,35 @@ def build_universe(
             f"check {named('background')}, {named('min_size')} and {named('max_size')}"
         )
     terms = terms[np.lexsort((-ontology.depth[terms], sizes[terms]))]
-    members = np.concatenate([genes_of[term] for term in terms.tolist()])
-    term_genes = frozen_rows(np.append(0, sizes[terms].cumsum()), members)
     return Universe(
         namespace=namespace,
-        gene_ids=tuple(map(index.genes.__getitem__, genes.tolist())),
-        term_ids=tuple(map(ontology.ids.__getitem__, terms.tolist())),
-        term_names=tuple(map(ontology.names.__getitem__, terms.tolist())),
-        term_genes=term_genes,
-        gene_terms=term_genes.transposed(len(genes)),
-        parents=_nearest_ancestors(ontology, terms, in_namespace),
+        term_genes=frozen_rows(np.append(0, sizes[terms].cumsum()), joined(genes_of, terms)),
         term_sizes=read_only(sizes[terms]),
-        roots=read_only(ontology.roots[terms]),
-        flat=is_flat(ontology, namespace),
+        direct_genes=direct.take(terms),
+        index=index,
         index_genes=read_only(genes),
         index_terms=read_only(terms),
-        direct_genes=direct.take(terms),
     )
 
 
 def _propagate(
     direct: Rows, ontology: Ontology, in_namespace: Mask
-) -> tuple[dict[int, Ints], Ints]:
-    """Each term's genes with those of its descendants, and their number. The deepest go first."""
-    size = len(ontology.ids)
-    children = _edges_up(ontology, in_namespace).transposed(size)
+) -> tuple[NDArray[np.object_], Ints]:
+    """Each term's genes with those of its descendants, as bytes, and their number."""
+    count, edges = len(ontology.ids), in_namespace.take(ontology.edge_child)
+    children = sets_of_pairs(ontology.edge_parent[edges], ontology.edge_child[edges], count)
     used = np.flatnonzero(direct.sizes() + children.sizes()).astype(np.int32)
-    depths = int(ontology.depth.max()) + 1
-    levels = group_pairs(ontology.depth.take(used), used, depths)
-    genes_of: dict[int, Ints] = {}
-    sizes = np.zeros(size, np.int32)
-    for terms in map(levels.row, reversed(range(depths))):
+    genes_of, sizes = np.empty(count, object), np.zeros(count, np.int32)
+    genes_of.fill(b"")
+    depths = ontology.depth.take(used)
+    for depth in range(depths.max(initial=0), -1, -1):
+        terms = used[depths == depth]
         own, below = direct.take(terms), children.take(terms)
-        counts = sizes.take(below.items)
-        inherited = [genes_of[child] for child in below.items[counts > 0].tolist()]
-        places = np.concatenate([own.owners(), below.owners().repeat(counts)])
-        level = sets_of_pairs(places, np.concatenate([own.items, *inherited]), len(terms))
-        sizes[terms] = level.sizes()
-        bounds = zip(terms.tolist(), pairwise(level.start.tolist()), strict=True)
-        genes_of |= {term: level.items[first:end] for term, (first, end) in bounds if end > first}
+        places = np.concatenate([own.owners(), below.owners().repeat(sizes.take(below.items))])
+        genes = np.concatenate([own.items, joined(genes_of, below.items)])
+        level = sets_of_pairs(places, genes, len(terms))
+        genes_of[terms], sizes[terms] = level.as_bytes(), level.sizes()
     return genes_of, sizes
-
-
-def _nearest_ancestors(ontology: Ontology, terms: Ints, in_namespace: Mask) -> Rows:
-    """The graph among `terms`, by their places, whose edges pass through the terms left out."""
-    places = _numbering(terms, len(ontology.ids))
-    parents = _edges_up(ontology, in_namespace & (places >= 0)).take(terms)
-    above = reach_upwards(parents, _edges_up(ontology, in_namespace & (places < 0)))
-    return _known_pairs(above.owners(), places.take(above.items), len(terms))
 
 
 def _edges_up(ontology: Ontology, children: Mask) -> Rows:
