@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from ontosift.scoring.ranking import RankedTerms
 from ontosift.scoring.row_genes import depths_of
 from ontosift.scoring.runner import Answer
 from ontosift.scoring.study import Study
+from ontosift.scoring.universe import Universe
 from ontosift.studies.background import Background, Fate, PlacedList
 from ontosift.studies.gene_lists import GivenStudy
 from ontosift.studies.gene_values import GeneValues
@@ -24,6 +26,7 @@ from ontosift.studies.gene_values import GeneValues
 _FIRST_ROWS, _REJECTED_IDS, _SCORED_FINDINGS = 5, 200, 24
 # By the study's direction: the words for against it, neither, and with it.
 _DIRECTIONS = {"up": ["down", "", "up"], "down": ["up", "", "down"], "": ["bottom", "", "top"]}
+_ids_and_names: WeakKeyDictionary[Universe, tuple[Texts, Texts]] = WeakKeyDictionary()
 
 
 class Outcome(NamedTuple):
@@ -142,26 +145,27 @@ class Outcome(NamedTuple):
             vetoed=rows.vetoed if rows else 0,
         )
         if rows and not brief:
-            ids, terms = study.universe.index.ontology.ids, study.universe.index_terms
-            first = picked(ids, terms.take(rows.terms[:_FIRST_ROWS]))
-            p_adjusted = rows.numbers["p_adjusted"][:_FIRST_ROWS].tolist()
-            record.first_rows = dict(zip(first, p_adjusted, strict=True))
+            ids, p_adjusted = study.universe.term_ids, rows.numbers["p_adjusted"]
+            first = (each[:_FIRST_ROWS].tolist() for each in (rows.terms, p_adjusted))
+            record.first_rows = {ids[term]: p for term, p in zip(*first, strict=True)}
             if study.samples:
                 for term in rows.terms[rows.significant][:_SCORED_FINDINGS]:
-                    scores = study.samples.scores[term].round(4).tolist()
-                    record.sample_scores[ids[terms[term]]] = scores
+                    record.sample_scores[ids[term]] = study.samples.scores[term].round(4).tolist()
         return record
 
 
 def _term_columns(study: Study, rows: RankedTerms) -> dict[str, Cells]:
     """Each row's term, and what the method and the samples say of it."""
-    ontology, terms = study.universe.index.ontology, study.universe.index_terms.take(rows.terms)
-    names = np.fromiter(picked(ontology.names, terms), object)  # the index has tidied them
-    columns = {"term": as_texts(picked(ontology.ids, terms)), "name": names}
+    universe = study.universe
+    if universe not in _ids_and_names:  # the index has tidied the names
+        names = np.fromiter(universe.term_names, object)
+        _ids_and_names[universe] = as_texts(universe.term_ids), names
+    ids, names = (each.take(rows.terms) for each in _ids_and_names[universe])
+    columns = {"term": ids, "name": names, "significant": rows.significant}
     if samples := study.samples:
         tested = samples.difference, samples.p_value, samples.p_adjusted
         columns.update(zip(SAMPLE_COLUMNS, (each.take(rows.terms) for each in tested), strict=True))
-    return {**columns, **rows.numbers, "significant": rows.significant}
+    return {**columns, **rows.numbers}
 
 
 def _gene_cells(rows: Rows, spelled: Texts, symbols: Texts) -> dict[str, Cells]:
