@@ -96,7 +96,7 @@ def test_counts_paths_and_evidence(explain):
     assert "Genes Direct Inherited Study 20 1 19 Background 40 21 19" in text
     assert "chance would put 2.0 in this term: it has 10.0 times as many" in text
     assert "It is in the answer, at rank 2" in text
-    assert "Annotated to the term itself G19 (IEA)" in text
+    assert "On the term itself G19 (IEA)" in text
     assert (
         "Through GO:0000004 rare spindle assembly is_a GO:0000003 spindle assembly "
         "part_of GO:0000002 division g0 (IMP), G1 (IMP)"
@@ -136,7 +136,7 @@ def test_agrees_with_enrich_on_all_namespaces(cli, example, human):
     best = results[results.significant & (results.namespace == "CC")].iloc[0]
     inputs = "--index", example.human_index, "--genes", example.study
     text = cli("explain", *inputs, "--background", example.background, best.term).out
-    assert f"It is in the answer, as finding {best['rank']} " in text
+    assert f"It is in the answer, at rank {best['rank']}:" in text
     assert re.search(rf"Study +{best.hits} .*\n +Background +{best.term_size} ", text)
     assert all(re.search(rf" {gene} \([A-Z]", text) for gene in best.genes.split(", "))
 
@@ -144,7 +144,7 @@ def test_agrees_with_enrich_on_all_namespaces(cli, example, human):
 def test_a_term_that_fails_the_test_is_told_so(explain):
     text = explain("spindle assembly", "--alpha", "1e-60")
     assert re.search(r"fails Fisher's test: its adjusted p-value is \S+, above --alpha 1e-60", text)
-    assert "it holds no study gene" in explain("transport")
+    assert "The finding" not in text and "it holds no study gene" in explain("transport")
     assert "it is related to the finding GO:0000003" in explain("division")
 
 

@@ -14,8 +14,7 @@ from matplotlib.text import Text
 import ontosift
 from ontosift import report
 from ontosift.reporting.hierarchy import Hierarchy
-from ontosift.reporting.layout import lay_out
-from ontosift.reporting.sections.graph import subgraph
+from ontosift.reporting.sections.graph import lay_out, subgraph
 from ontosift.reporting.wording import wrapped
 
 NAMES = ["<script>alert(1)</script>", "=1+1", "$a^{b$ & $c$", "../x", '<r>a\'b; "c"</r>', "细胞"]

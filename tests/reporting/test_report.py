@@ -67,7 +67,7 @@ def test_signals_show_their_alternatives(leukemia_results, page_of):
     signals["signal"], signals["signal_probability"] = [1, 1, 2], [0.9, 0.9, 0.6]
     other, lead, tentative = signals.name
     text = page_of(signals).text
-    assert re.search(rf"1 finding explains .*?{lead} or {other} .*? \d+ of \d+ \S+ 90%", text)
+    assert re.search(rf"1 finding .*?{lead} or {other} .*? \d+ of \d+ \S+ 90%", text)
     assert tentative not in text
     assert "made without the run record" in text
 
@@ -150,6 +150,15 @@ def test_a_ranking_has_barcodes_and_says_what_was_ranked(human, example, page_of
     assert "Places in the ranking" in text and "leading genes" in text
     assert "genes of leukemia_scores.tsv were ranked by 'pvalue', lowest first" in text
     assert "A list of" not in text
+
+
+def test_with_orthologues_a_gene_also_has_the_user_s_own_name(human, genes_in, page_of, tmp_path):
+    pairs = [f"own{number}\t{gene}\n" for number, gene in enumerate(human.genes)]
+    (tmp_path / "pairs.tsv").write_text("".join(pairs))
+    own = {gene: f"own{human.genes.index(gene)}" for gene in genes_in("DNA replication")[:30]}
+    options = {"orthologs": tmp_path / "pairs.tsv", "background": "all", "namespace": "BP"}
+    text = page_of(ontosift.enrich(human, list(own.values()), **options)).text
+    assert all(f"{gene} ({id_})" in text for gene, id_ in own.items())
 
 
 def test_depleted_terms_explain_no_gene(human, example, page_of):

@@ -1,11 +1,9 @@
 """The explain stage: a term's counts, its genes' paths and each method's verdict, as text."""
 
 import difflib
-import math
 import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,14 +15,16 @@ from ontosift.enrichment.analysis import Workspace
 from ontosift.enrichment.engine import read_groups
 from ontosift.enrichment.request import Request
 from ontosift.enrichment.totals import Totals
-from ontosift.explaining.verdict import holders, judge
+from ontosift.explaining.verdict import judge, on_its_own
 from ontosift.files.opening import StrPath
 from ontosift.index.loading import index_from
 from ontosift.index.model import Index
 from ontosift.index.ontology import Ontology
 from ontosift.index.options import Sources
 from ontosift.reporting import wording
+from ontosift.reporting.findings import group_rows
 from ontosift.reporting.hierarchy import Hierarchy
+from ontosift.results.model import as_gene
 from ontosift.results.outcome import Outcome
 from ontosift.scoring.settings import MethodOptions, Settings
 from ontosift.scoring.universe import chosen_namespaces
@@ -81,9 +81,7 @@ def _find_term(ontology: Ontology, text: str) -> tuple[int, str]:
     if named:
         ids = ", ".join(ontology.ids[term] for term in named[:10])
         raise DataError(f"several terms are named {wanted!r}; give one of their ids: {ids}")
-    words = wanted.casefold().split()
-    near = [name for name in names if words and any(word[:5] in name for word in words)]
-    close = difflib.get_close_matches(wanted.casefold(), near, 1, cutoff=0.8)
+    close = difflib.get_close_matches(wanted.casefold(), names, 1, cutoff=0.8)
     hint = f"did you mean {ontology.names[names.index(close[0])]!r}?" if close else ""
     raise DataError(f"the index has no term {wanted!r}; {hint or 'give an id or a whole name'}")
 
@@ -119,49 +117,30 @@ def _paragraph(text: str, indent: int = 2) -> list[str]:
 def _in_list(
     request: Request, hierarchy: Hierarchy, term: int, outcome: Outcome, background: Mask
 ) -> Iterator[str]:
-    study, index, annotations = (
-        outcome.answers[0].study,
-        hierarchy.index,
-        hierarchy.annotations(term),
-    )
-    members = np.unique(index.annotation_gene[annotations])
+    study, index = outcome.answers[0].study, hierarchy.index
+    members = np.unique(index.annotation_gene[hierarchy.annotations(term)])
     direct = np.unique(index.annotation_gene[index.annotation_term == term])
     in_study = (outcome.genes.position >= 0) & background
     yield from ["", f"In {outcome.name}", f"{'':14}{'Genes':>8}  Direct  Inherited"]
     counted = {"Study": in_study, "Background": background, "Whole index": background | True}
     for title, genes in counted.items():
-        count, own = genes[members].sum(), genes[direct].sum()
+        count, itself = genes[members].sum(), genes[direct].sum()
         if title != "Study" or study.scores is None or outcome.list_was_given:
-            yield f"  {title:12}{count:8,}{own:8,}{count - own:11,}"
-    yield ""
-    ids = {
-        gene: " ".join(outcome.genes.match.ids[outcome.genes.position[gene]].split())
-        for gene in members[in_study[members]].tolist()
-    }
-    if places := np.flatnonzero(study.universe.index_terms == term).tolist():
-        for sentences in _on_its_own(outcome, places[0]):
-            yield from _paragraph(sentences)
-        studies = {answer.method: answer.study for answer in outcome.answers}
-        every_row = [row for part in outcome.results() for row in part.rows()]
-        for label, method in request.methods.items():
-            rows = [row for row in every_row if row.method == label]
-            verdict = [judge(places[0], studies[label], rows, method.kind)]
-            row = next((row for row in rows if row.term == index.ontology.ids[term]), None)
-            if not (row and row.significant):
-                findings = [each for each in rows if each.significant]
-                own_genes = set(row.genes if row else ids.values())
-                verdict += holders(own_genes, findings, partial(_kinship, hierarchy, term))
-            yield from ["", f"Method {label}", *_paragraph(" ".join(verdict))]
+            yield f"  {title:12}{count:8,}{itself:8,}{count - itself:11,}"
+    given, position = outcome.genes.match.ids, outcome.genes.position
+    ids = {gene: as_gene(given[position[gene]]) for gene in members[in_study[members]].tolist()}
+    if term in study.universe.index_terms:
+        for sentences in on_its_own(outcome, term):
+            yield from ["", *_paragraph(sentences)]
+        rows = group_rows((row for part in outcome.results() for row in part.rows()), "method")
+        for answer in outcome.answers:
+            kind, own = request.methods[answer.method].kind, rows.get(answer.method, [])
+            verdict = judge(hierarchy, term, set(ids.values()), answer.study, own, kind)
+            yield from ["", f"Method {answer.method}", *_paragraph(" ".join(verdict))]
     else:
-        yield from _paragraph(_why_untested(int(background[members].sum()), request.settings))
+        size = int(background[members].sum())
+        yield from ["", *_paragraph(_why_untested(size, request.settings))]
     yield from _paths(hierarchy, term, ids)
-
-
-def _kinship(hierarchy: Hierarchy, term: int, other_id: str) -> str:
-    other = hierarchy.ontology.number_of[other_id]
-    if term in hierarchy.ancestors(other):
-        return ", a more specific term,"
-    return ", a more general term," if other in hierarchy.ancestors(term) else ""
 
 
 def _why_untested(size: int, settings: Settings) -> str:
@@ -171,34 +150,6 @@ def _why_untested(size: int, settings: Settings) -> str:
     if most is not None and size > most:
         return f"It is not tested, being too large: it has {has}, over {named('max_size', most)}."
     return f"It is not tested: it is not in the {named('subset')}."
-
-
-def _on_its_own(outcome: Outcome, term: int) -> Iterator[str]:
-    """What holds of the term whatever the method, in paragraphs."""
-    studies = (answer.study for answer in outcome.answers)
-    study = min(studies, key=lambda each: each.scores is not None)  # a list, if any
-    universe, p = study.universe, wording.p_value(math.exp(study.log_p[term]))
-    if study.scores is not None:
-        yield (
-            f"By the Kolmogorov-Smirnov test of its genes' scores, p = {p}. A method with a test "
-            "of its own, such as sift or gsea, may weigh the first ranks more, and so differ."
-        )
-    elif study.size:
-        expected = int(universe.term_sizes[term]) * study.size / universe.gene_count
-        yield (
-            f"The study has {study.size:,} of the {universe.gene_count:,} genes that count in "
-            f"{universe.namespace}, so chance would put {expected:.1f} in this term: it has "
-            f"{study.hits[term] / expected:.1f} times as many, and on its own p = {p} "
-            f"before correction for {wording.counted(universe.term_count, 'term')}."
-        )
-    if regions := outcome.gene_list.regions:
-        bias = f"That leaves out each gene's {wording.listed(list(regions.covariates))}."
-        yield " ".join([bias, *outcome.bias_warnings()])
-    if (samples := study.samples) and not math.isnan(samples.difference[term]):
-        yield (
-            f"Between the samples, its score differs by {samples.difference[term]:+.2f}, with "
-            f"an adjusted p-value of {wording.p_value(samples.p_adjusted[term])}."
-        )
 
 
 def _paths(hierarchy: Hierarchy, term: int, ids: dict[int, str]) -> Iterator[str]:
@@ -212,9 +163,7 @@ def _paths(hierarchy: Hierarchy, term: int, ids: dict[int, str]) -> Iterator[str
     if evidence:
         yield from ["", "Study genes, with their evidence codes"]
     for step, by_gene in evidence.items():
-        yield (
-            "  Annotated to the term itself" if step == term else f"  Through {_named(index, step)}"
-        )
+        yield f"  Through {_named(index, step)}" if step != term else "  On the term itself"
         while step != term:
             child, step = step, way_up[step]
             yield f"    {hierarchy.parents(child)[step]} {_named(index, step)}"

@@ -121,7 +121,7 @@ def add_keys(figure: Figure, colours: Colours, title: str, samples: Mapping[str,
     if samples:
         columns = len(samples) if title else 2
         legend = figure.legend(samples.values(), samples, loc="center left", ncols=columns)
-        legend.set_title(title, {"size": SMALL_FONT})
+        legend.set_title(title, FontProperties(size=SMALL_FONT))
         legend.set_bbox_to_anchor((112, 24), points)
 
 

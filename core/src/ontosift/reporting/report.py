@@ -101,14 +101,11 @@ class Report:
 
             write_figures({files.figure_path(n): each for n, each in self.figures.items()}, outputs)
         if page is not None:
-            page.write(self._page(files))
+            from ontosift.reporting.formats.page import Page
 
-    def _page(self, files: ReportFiles) -> bytes:
-        from ontosift.reporting.formats.page import Page
-
-        return Page(files).render(self._document)
+            page.write(Page(files).render(self._document))
 
     def _repr_html_(self) -> str:
         from ontosift.reporting.formats.page import in_frame
 
-        return in_frame(self._page(ReportFiles()))
+        return in_frame(self._document)

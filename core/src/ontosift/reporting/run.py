@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from array import array
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -18,9 +17,8 @@ from ontosift.reporting.findings import Theme, best_of_namespaces, find_themes, 
 from ontosift.reporting.hierarchy import Hierarchy
 from ontosift.reporting.wording import file_name, some_of
 from ontosift.results.columns import ResultRow
-from ontosift.results.details import StudyGenes, unpack_details
+from ontosift.results.details import unpack_details
 from ontosift.results.model import Results, as_gene
-from ontosift.results.record import AnswerRecord, StudyRecord
 
 # Up to these counts, studies are shown in full; are compared, and kept in memory; are listed.
 FEW_STUDIES, KEPT_STUDIES, LISTED_STUDIES = 3, 60, 250
@@ -39,6 +37,8 @@ class ReportedRun:
 
     def __init__(self, results: Results, index: Index) -> None:
         self.results, self.record, self.index = results, results.record, index
+        self.hierarchy = Hierarchy(index)
+        self.details = unpack_details(self.record, index) if self.record else {}
         self.provenance = self.record.index if self.record else index.provenance
         # Gene sets may have been given beside the index, which then lacks them.
         self.collections = {each["namespace"]: each for each in self.provenance.get("sets", ())}
@@ -60,8 +60,8 @@ class ReportedRun:
             namespaces = {answer.namespace for answer in self.recorded}
         known = dict.fromkeys([*index.ontology.namespaces, *self.collections])
         self.namespaces = [name for name in known if name in namespaces]
-        jobs = self.record.jobs if self.record else []
-        self.has_orthologs = any("orthologs" in job.inputs for job in jobs)
+        self.jobs = self.record.jobs if self.record else []
+        self.has_orthologs = any("orthologs" in job.inputs for job in self.jobs)
         self.is_small = len(self.studies) <= FEW_STUDIES
         only_sets = bool(namespaces) and namespaces <= self.collections.keys()
         self.leaves_out_ontology = only_sets and bool(self.provenance.get("annotations"))
@@ -83,13 +83,8 @@ class ReportedRun:
         """By default the first method's."""
         return (self.answer(name, method or self.methods[0]) for name in self.studies[:most])
 
-    @cached_property
-    def hierarchy(self) -> Hierarchy:
-        return Hierarchy(self.index)
-
-    @cached_property
-    def details(self) -> dict[str, StudyGenes]:
-        return unpack_details(self.record, self.index) if self.record else {}
+    def answers_of_every_method(self) -> Iterator[StudyAnswer]:
+        return (self.answer(name, method) for name in self.studies for method in self.methods)
 
     def knows(self, namespace: str) -> bool:
         return namespace in self.index.ontology.namespaces
@@ -98,32 +93,25 @@ class ReportedRun:
         return self.hierarchy.genes(row.namespace, row.term)
 
 
-@dataclass(frozen=True, eq=False)
 class StudyAnswer:
     """One method's, for one study."""
 
-    run: ReportedRun
-    name: str
-    method: str
-    _rankings: dict[str, Ints] = field(default_factory=dict, init=False)
-
-    @property
-    def record(self) -> StudyRecord | None:
-        return self.run.described.get(self.name)
-
-    @cached_property
-    def every_row(self) -> list[ResultRow]:
-        return list(self.run.results.take(self.run.row_numbers.get(self.name, [])).rows())
-
-    @cached_property
-    def rows(self) -> list[ResultRow]:
-        own = (row for row in self.every_row if row.method == self.method)
-        groups = group_rows(own, "namespace")
-        return [row for namespace in self.run.namespaces for row in groups.get(namespace, ())]
-
-    @cached_property
-    def findings(self) -> list[ResultRow]:
-        return [row for row in self.rows if row.significant]
+    def __init__(self, run: ReportedRun, name: str, method: str) -> None:
+        self.run, self.name, self.method = run, name, method
+        self.record, self.details = run.described.get(name), run.details.get(name)
+        self.every_row = list(run.results.take(run.row_numbers.get(name, [])).rows())
+        groups = group_rows((row for row in self.every_row if row.method == method), "namespace")
+        self.rows = [row for namespace in run.namespaces for row in groups.get(namespace, ())]
+        self.findings = [row for row in self.rows if row.significant]
+        results = self.record.results if self.record else []
+        self.recorded = {each.namespace: each for each in results if each.method == method}
+        self.vetoed = sum(each.vetoed for each in self.recorded.values())
+        # Was a ranking tested, rather than a list?
+        without_hits = bool(self.rows) and all(row.hits is None for row in self.rows)
+        self.ranked = without_hits or any(each.ranked for each in self.recorded.values())
+        # The genes of a list that were tested, if that is known.
+        self.size = self.record.genes["used"] if self.record and not self.ranked else None
+        self._rankings: dict[str, Ints] = {}
 
     @cached_property
     def themes(self) -> list[Theme]:
@@ -147,22 +135,6 @@ class StudyAnswer:
             own = f"{studies.index(own) + 1} {own}"
         return "-".join([kind, file_name(own), *more] if len(studies) > 1 else [kind, *more])
 
-    @cached_property
-    def recorded(self) -> dict[str, AnswerRecord]:
-        """By namespace."""
-        results = self.record.results if self.record else []
-        return {each.namespace: each for each in results if each.method == self.method}
-
-    @property
-    def vetoed(self) -> int:
-        return sum(each.vetoed for each in self.recorded.values())
-
-    @cached_property
-    def ranked(self) -> bool:
-        """Was a ranking tested, rather than a list?"""
-        by_rows = bool(self.rows) and all(row.hits is None for row in self.rows)
-        return by_rows or any(each.ranked for each in self.recorded.values())
-
     @property
     def effect(self) -> str:
         """What the column `effect` measures, where it takes the place of the fold enrichment."""
@@ -171,10 +143,6 @@ class StudyAnswer:
         if any(row.effect_alone for row in self.rows[:1]):
             return title or UNNAMED_EFFECT
         return title if self.ranked else ""
-
-    @property
-    def details(self) -> StudyGenes | None:
-        return self.run.details.get(self.name)
 
     @cached_property
     def _changes(self) -> dict[str, float]:
@@ -201,14 +169,6 @@ class StudyAnswer:
         if self.record and self.record.used_ids:
             genes &= {as_gene(id_) for id_ in self.record.used_ids}
         return len(genes)
-
-    @property
-    def size(self) -> int:
-        """The genes that were tested; without a record, the fewest that there can have been."""
-        if self.record:
-            return self.record.genes["used"]
-        named = len({gene for row in self.every_row for gene in row.genes})
-        return max([named, *(row.study_size or 0 for row in self.rows)])
 
     def ranking(self, namespace: str) -> Ints:
         """The genes that the method ranked, in their order; none if the record lacks them."""

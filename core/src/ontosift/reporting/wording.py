@@ -1,6 +1,5 @@
 """Numbers and names as a reader sees them."""
 
-import math
 import re
 import textwrap
 from collections.abc import Sequence
@@ -61,14 +60,6 @@ def p_value(p: float) -> str:
 
 def certainty_title(row: ResultRow) -> str:
     return "Adjusted p" if row.probability is None else "Probability"
-
-
-def from_log10(log10_p: float) -> str:
-    """A p-value, however small."""
-    if log10_p > -300:
-        return p_value(10**log10_p)
-    digits, carry = f"{10 ** (log10_p % 1):.1e}".split("e")
-    return f"{digits}e{math.floor(log10_p) + int(carry)}"
 
 
 def share(hits: int | None, size: int) -> str:

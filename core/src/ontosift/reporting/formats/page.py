@@ -16,16 +16,8 @@ import msgspec
 
 from ontosift.base.errors import named
 from ontosift.files.figures import save_figure
-from ontosift.reporting.content import (
-    Block,
-    Document,
-    Fold,
-    Paragraph,
-    Plot,
-    Span,
-    Tabulation,
-    Words,
-)
+from ontosift.reporting import content
+from ontosift.reporting.content import Block, Fold, Paragraph, Plot, Span, Tabulation, Words
 from ontosift.reporting.options import ReportFiles
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
@@ -42,20 +34,20 @@ class Markup(str):
 Content = str | Iterable["Content"]
 
 
-def _markup(content: Content) -> str:
-    if isinstance(content, str):
-        return content if isinstance(content, Markup) else escape(content, quote=False)
-    return "".join(map(_markup, content))
+def _markup(inside: Content) -> str:
+    if isinstance(inside, str):
+        return inside if isinstance(inside, Markup) else escape(inside, quote=False)
+    return "".join(map(_markup, inside))
 
 
-def tag(element: str, /, *content: Content, **attributes: str | int | None) -> Markup:
+def tag(element: str, /, *inside: Content, **attributes: str | int | None) -> Markup:
     """`class_` gives class, and `aria_label` aria-label. An empty attribute is left out."""
     opening = element
     for name, value in attributes.items():
         if value not in (None, ""):
             opening += f' {name.rstrip("_").replace("_", "-")}="{escape(str(value))}"'
     closing = "" if element in _NEVER_CLOSED else f"</{element}>"
-    return Markup(f"<{opening}>{_markup(content)}{closing}")
+    return Markup(f"<{opening}>{_markup(inside)}{closing}")
 
 
 @dataclass(frozen=True)
@@ -68,7 +60,7 @@ class Page:
     def plain(self) -> bool:
         return self.files.report_style == "plain"
 
-    def render(self, document: Document) -> bytes:
+    def render(self, document: content.Document) -> bytes:
         head = [tag("meta", charset="utf-8")]
         kicker, title = tag("p", "Enrichment report", class_="kicker"), tag("h1", document.title)
         body = [tag("header", kicker, title, tag("p", document.facts, class_="note"))]
@@ -133,7 +125,7 @@ class Page:
     def _ledger(self, table: Tabulation) -> Markup:
         """A table's rows cannot open, so these lines are folds that are laid out as one."""
 
-        def line(cells: Iterable[Words]) -> Content:
+        def line(cells: Iterable[Words]) -> Iterable[Markup]:
             for cell, numeric, (_, share) in zip(cells, table.numeric, table.columns, strict=True):
                 yield self._cell("span", cell, numeric, style=f"flex-grow:{share}")
 
@@ -164,7 +156,7 @@ class Page:
             before = tag("span", tag("i", style=f"width:{bar:.0%}"), class_="track")
         if url:
             text = tag("a", text, href=url, target="_blank", rel="noopener noreferrer")
-        look = "" if style in _SPAN_TAGS else style
+        look: str = "" if style in _SPAN_TAGS else style
         if change is not None:
             look = f"{'up' if change > 0 else 'down'}{min(int(abs(change)), 2)}"
         return before, tag(_SPAN_TAGS.get(style, "span"), text, class_=look, title=hint)
@@ -209,8 +201,9 @@ def _search_table(data: Mapping[str, Any]) -> Content:
     )
 
 
-def in_frame(page: bytes) -> Markup:
+def in_frame(document: content.Document) -> Markup:
     """The page inside another, such as a notebook, where neither can touch the other."""
+    page = Page(ReportFiles()).render(document)
     allowed = "allow-scripts allow-downloads allow-popups allow-popups-to-escape-sandbox"
     look = "width:100%;height:720px;border:0;resize:vertical"
     return tag("iframe", srcdoc=page.decode(), title="Report", sandbox=allowed, style=look)

@@ -19,16 +19,8 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import cidfonts, pdfmetrics, ttfonts
 
 from ontosift.files.figures import figure_style
-from ontosift.reporting.content import (
-    Block,
-    Document,
-    Fold,
-    Paragraph,
-    Plot,
-    Span,
-    Tabulation,
-    Words,
-)
+from ontosift.reporting import content
+from ontosift.reporting.content import Block, Fold, Paragraph, Plot, Span, Tabulation, Words
 from ontosift.reporting.drawing import FAINT, INK, MUTED, RULE
 
 # Standard fonts of PDF, which a viewer supplies, with the letters of each.
@@ -60,7 +52,7 @@ _TABULATION = [
 
 
 @figure_style()
-def write_pdf(document: Document, every_finding: list[Block], stream: IO[bytes]) -> None:
+def write_pdf(document: content.Document, every_finding: list[Block], stream: IO[bytes]) -> None:
     story = [_paragraph(document.title, "title"), _paragraph(document.facts, "note")]
     details: list[Fold] = []
     printed = [(each.title, each.blocks) for each in document.sections if each.anchor != "table"]
@@ -95,11 +87,9 @@ def _flowables(blocks: Iterable[Block], details: list[Fold]) -> Iterator[Any]:
             case Fold(title):
                 yield _paragraph(title, "note")
             case Plot(_, title, caption, figure):
-                yield from [
-                    _paragraph(title, "fold"),
-                    _Drawing(figure),
-                    _paragraph(caption, "note"),
-                ]
+                yield _paragraph(title, "fold")
+                yield _Drawing(figure)
+                yield _paragraph(caption, "note")
 
 
 def _tabulation(tabulation: Tabulation) -> Any:
@@ -121,7 +111,7 @@ def _paragraph(words: Words, role: str, numeric: bool = False) -> Any:
     settings: dict[str, Any] = {"fontSize": 8, "textColor": INK, "spaceAfter": 4} | _STYLES[role]
     bold, side = role in _HEADINGS, TA_RIGHT if numeric else TA_LEFT
     style = ParagraphStyle(role, fontName=_main_font(False), alignment=side, **settings)
-    style.leading, style.keepWithNext = 1.35 * style.fontSize, bold
+    style.leading, style.keepWithNext = 1.35 * style.fontSize, bold or role == "lead"
     return platypus.Paragraph(_markup(words, bold), style)
 
 

@@ -38,10 +38,13 @@ def write_workbook(run: ReportedRun, comparison: Comparison | None, stream: IO[b
         significant = [n for n, yes in enumerate(results.values("significant")) if yes]
         for title, rows in ("Significant", significant), ("All results", range(results.row_count)):
             _add_sheet(book, title, list(results.columns), _result_lines(results, rows))
-        _add_methods(book, run)
+        paragraph, references = describe_methods(run)
+        sheet = book.add_worksheet("Methods")
+        sheet.set_column(0, 0, 120, book.add_format({"text_wrap": True, "valign": "top"}))
+        sheet.write_column(0, 0, [paragraph, "", *(each.text for each in references)])
         _add_sheet(book, "Findings", FINDING_COLUMNS, finding_lines(run)).activate()
         titles = ["study", "method", "finding", "term", "symbol", "id", "log2_fold_change"]
-        _add_sheet(book, "Genes", titles, _gene_lines(run, significant))
+        _add_sheet(book, "Genes", titles, _gene_lines(run))
         if comparison:
             amount = "shift" if comparison.ranked else "fold_enrichment"
             titles = ["name", "term", "study", "hits", "term_size", amount, "log10_p"]
@@ -54,10 +57,11 @@ def write_workbook(run: ReportedRun, comparison: Comparison | None, stream: IO[b
     stream.write(archive.getvalue())
 
 
-def _gene_lines(run: ReportedRun, significant: Sequence[int]) -> Iterator[Sequence[object]]:
-    for row in run.results.take(significant).rows():
-        for gene in run.answer(row.study, row.method).genes_of(row):
-            yield row.study, row.method, row.label, row.term, gene.symbol, gene.id, gene.change
+def _gene_lines(run: ReportedRun) -> Iterator[Sequence[object]]:
+    for answer in run.answers_of_every_method():
+        for row in answer.findings:
+            for symbol, id_, change, _ in answer.genes_of(row):
+                yield row.study, row.method, row.label, row.term, symbol, id_, change
 
 
 def _compared_lines(comparison: Comparison) -> Iterator[Sequence[object]]:
@@ -66,16 +70,6 @@ def _compared_lines(comparison: Comparison) -> Iterator[Sequence[object]]:
         for study, cell in comparison.cells(row).items():
             numbers = cell.hits, cell.size, cell.fold, cell.log10_p
             yield row.label, row.term, study, *numbers, bool(cell.finding), study == own
-
-
-def _add_methods(book: Any, run: ReportedRun) -> None:
-    paragraph, references = describe_methods(run)
-    sheet = book.add_worksheet("Methods")
-    sheet.set_column(0, 0, 120, book.add_format({"text_wrap": True, "valign": "top"}))
-    sheet.write_string(0, 0, paragraph)
-    for number, work in enumerate(references, 1):
-        doi = f" doi:{work.doi}" if work.doi else ""
-        sheet.write_string(number + 1, 0, f"[{number}] {work.text}.{doi}")
 
 
 def _result_lines(results: Results, numbers: Sequence[int]) -> Iterator[Sequence[object]]:

@@ -22,7 +22,7 @@ _NAMED_GENES, _TERMINAL_LINES, _TERMINAL_ANSWERS = 10, 12, 8
 def finding_lines(run: ReportedRun) -> Iterator[list[object]]:
     """A run without any finding says why, since titles alone would look like a failure."""
     is_empty = not any(run.results.values("significant"))
-    for answer in (run.answer(study, method) for study in run.studies for method in run.methods):
+    for answer in run.answers_of_every_method():
         if is_empty:
             why = " What to try: ".join(why_nothing(answer))
             told = {"study": answer.name, "method": answer.method, "name": why}

@@ -37,8 +37,7 @@ def _room(run: ReportedRun) -> _Room:
 
 
 def findings(run: ReportedRun) -> Iterator[Block]:
-    jobs = run.record.jobs if run.record else []
-    texts = dict.fromkeys(text for job in jobs for text in job.warnings or ())
+    texts = dict.fromkeys(text for job in run.jobs for text in job.warnings or ())
     warnings = [Paragraph([Span("Warning: ", "strong"), text], "warning") for text in texts]
     yield from warnings[:_MOST_WARNINGS]
     if rest := warnings[_MOST_WARNINGS:]:
@@ -68,11 +67,9 @@ def _overview(run: ReportedRun) -> Iterator[Block]:
     labels = wording.distinct_labels(run.studies[:LISTED_STUDIES], 60)
     for answer, label in zip(run.answers(LISTED_STUDIES), labels, strict=True):
         best = "; ".join(theme.lead.label for theme in answer.themes[:3])
-        size = "" if answer.ranked else f"{answer.size:,}"
-        cells.append(
-            [Span(label, "strong", hint=answer.name), best, size, str(len(answer.findings))]
-        )
-        folds.append(Fold(answer.name, list(_answer(answer)), on_paper=False))
+        name, count = Span(label, "strong", hint=answer.name), len(answer.findings)
+        cells.append([name, best, "" if answer.size is None else f"{answer.size:,}", f"{count:,}"])
+        folds.append(Fold(answer.name, list(_answer(answer))))
         found += bool(answer.findings)
     first = f"first {len(cells)} of " if len(cells) < len(run.studies) else ""
     some = f"{found or 'none'} {'has' if found < 2 else 'have'}"
@@ -84,25 +81,21 @@ def _overview(run: ReportedRun) -> Iterator[Block]:
 
 def _answer(answer: StudyAnswer) -> Iterator[Block]:
     if count := len(answer.findings):
-        claim = f"{'stands' if count == 1 else 'stand'} out in this ranking."
-        if not answer.ranked:
-            size = f"{answer.size:,}" if answer.record else f"at least {answer.size:,}"
+        claim = " in this ranking." if answer.ranked else ""
+        if answer.size is not None:
             verb = "explains" if count == 1 else "explain"
-            claim = f"{verb} {answer.explained:,} of the {size} genes that were tested."
-        yield Paragraph([Span(counted(count, "finding"), "strong"), f" {claim}"], "lead")
+            claim = f" {verb} {answer.explained:,} of the {answer.size:,} genes that were tested."
+        yield Paragraph([Span(counted(count, "finding"), "strong"), claim], "lead")
     else:
         cause, remedy = why_nothing(answer)
         yield Paragraph(cause, "lead")
         yield Paragraph([Span("What to try: ", "strong"), remedy])
-    for (themes, shown), (_, first) in zip(
-        _fitting(answer.themes, _room(answer.run).lines),
-        _fitting(answer.themes, _UNFOLDED_LINES),
-        strict=True,
-    ):
+    for number, (themes, shown) in enumerate(_fitting(answer.themes, _room(answer.run).lines)):
         title = wording.namespace_title(themes[0].lead.namespace)
+        unfolded = _UNFOLDED_LINES // 3 if number else _UNFOLDED_LINES
         if shown:
-            yield _lines(answer, title, shown[: len(first)])
-        if later := shown[len(first) :]:
+            yield _lines(answer, title, shown[:unfolded])
+        if later := shown[unfolded:]:
             yield Fold(Span(_more(later, title), "muted"), [_lines(answer, title, later)])
         if beyond := themes[len(shown) :]:
             yield Paragraph(f"and {_more(beyond, title)}", "note")
@@ -166,8 +159,8 @@ def _lines(answer: StudyAnswer, title: str, themes: Sequence[Theme]) -> Tabulati
         if genes := [gene.label for gene in answer.genes_of(lead)]:
             name.append(Span(wording.first_of(genes, _GENES_ON_A_LINE), "aside"))
         names.append(name)
-        inside = list(_inside(answer, theme))
-        folds.append(Fold(answer.titled(lead.label), inside, on_paper=lead.significant))
+        inside, on_paper = list(_inside(answer, theme)), lead.significant and answer.run.is_small
+        folds.append(Fold(answer.titled(lead.label), inside, on_paper=on_paper))
     leads = [theme.lead for theme in themes]
     return _tabulation(answer, title, leads, names)._replace(folds=folds)
 
@@ -175,9 +168,8 @@ def _lines(answer: StudyAnswer, title: str, themes: Sequence[Theme]) -> Tabulati
 def _inside(answer: StudyAnswer, theme: Theme) -> Iterator[Block]:
     lead, room = theme.lead, _room(answer.run)
     genes = answer.genes_of(lead)
-    about = (
-        f" · {counted(len(genes), 'leading gene' if answer.ranked else 'gene')}" if genes else ""
-    )
+    noun = "leading gene" if answer.ranked else "gene"
+    about = f" · {counted(len(genes), noun)}" if genes else ""
     if any(gene.change is not None for gene in genes):
         about += ", with log2 fold changes"
     yield Paragraph([Span(lead.term, url=wording.term_url(lead.term)), about], "note")
@@ -205,9 +197,9 @@ def _folded_terms(answer: StudyAnswer, noun: str, rows: Sequence[ResultRow]) -> 
 
 def every_finding(run: ReportedRun) -> Iterator[Block]:
     """A PDF has no table to search, so it names the findings of a study that had no room."""
-    for answer in run.answers():
+    for number, answer in enumerate(run.answers()):
         with_lines = sum(len(shown) for _, shown in _fitting(answer.themes, _room(run).lines))
-        if len(answer.findings) > (with_lines if run.is_small else 0):
+        if len(answer.findings) > (with_lines if number < LISTED_STUDIES else 0):
             yield Paragraph(answer.name, "heading")
             lines = []
             for row in answer.findings:
@@ -219,9 +211,9 @@ def every_finding(run: ReportedRun) -> Iterator[Block]:
 
 def why_nothing(answer: StudyAnswer) -> tuple[str, str]:
     """The likeliest cause that a study has no finding, and what to try."""
-    ids = answer.record.genes["ids"] if answer.record else answer.size
+    ids = answer.record.genes["ids"] if answer.record else 0
     remedy = f"a longer list, or a score for every gene with {named('scores')}."
-    if answer.run.record and any(job.table for job in answer.run.record.jobs):
+    if any(job.table for job in answer.run.jobs):
         ranking = f"{named('statistic', 'ks')}, which tests the ranking of all its genes"
         remedy = f"{ranking}, for hints only; or more samples."
     if any(each.significant for each in answer.recorded.values()):
@@ -236,11 +228,11 @@ def why_nothing(answer: StudyAnswer) -> tuple[str, str]:
     elif answer.ranked:
         cause = "No term's genes gather at the end of this ranking."
         remedy = "check that the scores rank the genes as you mean."
+    elif answer.size is None:
+        cause = "The table has no significant row."
     elif ids > 2 * answer.size:
         cause = f"Only {answer.size:,} of its {ids:,} ids could be tested."
-        remedy = (
-            f"see under Input what became of the others, and give {named('id_map')} if need be."
-        )
+        remedy = f"see under Input what became of the others; {named('id_map')} may match them."
     elif answer.size < _FEW_GENES:
         cause = f"With {counted(answer.size, 'gene')} to test, a term can hardly stand out."
     else:

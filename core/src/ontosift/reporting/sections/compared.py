@@ -78,7 +78,7 @@ def _amounts(comparison: Comparison, row: ResultRow) -> Iterator[Words]:
     for study in comparison.studies:
         if cell := comparison.cells(row).get(study):
             amount = f"{cell.fold:+.2f}" if cell.hits is None else wording.times(cell.fold)
-            genes, p = wording.share(cell.hits, cell.size), wording.from_log10(cell.log10_p)
+            genes, p = wording.share(cell.hits, cell.size), wording.p_value(10**cell.log10_p)
             change = _signed(study, cell.effect) if comparison.is_enriched(cell) else None
             hint = f"{genes} genes, p = {p}"
             yield Span(amount, "strong" if cell.finding else "", hint=hint, change=change)

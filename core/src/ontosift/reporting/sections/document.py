@@ -9,16 +9,16 @@ from ontosift.files.figures import figure_style
 from ontosift.reporting.comparison import Comparison
 from ontosift.reporting.content import Block, Document, Fold, Plot, Section
 from ontosift.reporting.run import FEW_STUDIES, ReportedRun
-from ontosift.reporting.sections import answers, compared, graph, inputs, plots, rankings, terms
+from ontosift.reporting.sections import answers, compared, graph, inputs, plots, terms
 from ontosift.reporting.sections.methods import for_paper, is_gene_ontology, release_of
-from ontosift.reporting.wording import counted, explain_command, listed
+from ontosift.reporting.wording import explain_command, listed
 
 
 @figure_style()
 def compose(run: ReportedRun, comparison: Comparison | None) -> Document:
     sections = [
         Section("findings", "Findings", list(answers.findings(run))),
-        Section("figures", "Figures", [*plots.of_findings(run), *rankings.of_rankings(run)]),
+        Section("figures", "Figures", [*plots.of_findings(run), *plots.of_rankings(run)]),
         Section("samples", "In the samples", plots.in_samples(run)),
         Section("comparison", "Lists compared", list(compared.lists(run, comparison))),
         Section("graph", "In the ontology", list(graph.graphs(run, comparison))),
@@ -60,8 +60,7 @@ def _title(names: list[str]) -> str:
     if len(names) < 2:
         return names[0] if names else "Results"
     stems = {name.rpartition(".")[0] or name for name in names}  # a table gives NAME.up and so on
-    lists = counted(len(names), "gene list")
-    return f"{stems.pop()}: {lists}" if len(stems) == 1 else lists
+    return stems.pop() if len(stems) == 1 else f"{len(names):,} gene lists"
 
 
 def _facts(run: ReportedRun) -> Iterator[str]:

@@ -7,7 +7,7 @@ import numpy as np
 from ontosift.base.arrays import Floats
 from ontosift.files.figures import PALETTE
 from ontosift.reporting.content import Block, Fold, Paragraph, Plot, Span, Words
-from ontosift.reporting.drawing import DASHED, FAINT, framed
+from ontosift.reporting.drawing import FAINT, framed
 from ontosift.reporting.run import LISTED_STUDIES, ReportedRun, StudyAnswer
 from ontosift.reporting.wording import counted, file_name, shortened
 
@@ -27,9 +27,9 @@ def fates(run: ReportedRun) -> Iterator[Block]:
     if record is None:
         yield Paragraph("The counts are in the run record, which this report was made without.")
         return
-    notes = dict.fromkeys(note for job in record.jobs for note in job.notes)
+    notes = dict.fromkeys(note for job in run.jobs for note in job.notes)
     yield from map(Paragraph, list(notes)[:LISTED_STUDIES])
-    studies = [each.record for each in run.answers(LISTED_STUDIES) if each.record]
+    studies = [run.described[name] for name in run.studies[:LISTED_STUDIES]]
     for study in (each for each in studies if each.genes["ids"]):
         counts = f": {study.genes['used']:,} of {counted(study.genes['ids'], 'id')} tested"
         yield _ids([Span(study.name, "strong"), counts], study.genes, study.examples, run.is_small)
@@ -70,7 +70,7 @@ def _bias_plots(answers: Sequence[StudyAnswer]) -> Iterator[Plot]:
         figure, axes = framed(290, 142, left=48, foot=44 + 13 * len(by_study))
         lines = []
         for values, colour in zip(by_study.values(), PALETTE, strict=False):
-            axes.axhline(values.mean(), **DASHED | {"color": colour})
+            axes.axhline(values.mean(), color=colour, linewidth=0.6, linestyle="--")
             lines += axes.plot(range(1, 11), values, color=colour, marker="o", markersize=4)
         measure = "% in the top tenth" if answers[0].ranked else "% of genes in the list"
         axes.set(xticks=range(1, 11), ylim=(0, None), ylabel=measure)

@@ -14,6 +14,7 @@ from ontosift.results.record import JobRecord, RunRecord
 from ontosift.scoring.hookspec import Citation, Kind
 from ontosift.studies.gene_lists import TableReading
 
+_DOI = "https://doi.org/"
 _GENE_ONTOLOGY = (
     Citation(
         "Ashburner M, Ball CA, Blake JA, et al. (2000). Gene Ontology: tool for the unification "
@@ -62,20 +63,20 @@ def for_paper(run: ReportedRun) -> Iterator[Paragraph]:
         yield Paragraph(lack, "warning")
     paragraph, references = describe_methods(run)
     yield Paragraph(paragraph)
-    for number, work in enumerate(references, 1):
-        doi = Span(f"doi:{work.doi}", url=f"https://doi.org/{quote(work.doi)}") if work.doi else ""
-        yield Paragraph([f"[{number}] {work.text}. ", doi], "note")
+    yield from (Paragraph(each, "note") for each in references)
 
 
-def describe_methods(run: ReportedRun) -> tuple[str, list[Citation]]:
-    """The paragraph and the works that its numbers in brackets stand for."""
-    references: list[Citation] = []
+def describe_methods(run: ReportedRun) -> tuple[str, list[Span]]:
+    """The paragraph, and the works that its numbers in brackets stand for."""
+    references: dict[Citation, Span] = {}
 
     def cite(*works: Citation) -> str:
-        references.extend(work for work in works if work not in references)
-        return f"[{', '.join(str(references.index(work) + 1) for work in works)}]"
+        for work in works:
+            doi, url = (f" doi:{work.doi}", _DOI + quote(work.doi)) if work.doi else ("", "")
+            references.setdefault(work, Span(f"[{len(references) + 1}] {work.text}.{doi}", url=url))
+        return f"[{', '.join(str(list(references).index(work) + 1) for work in works)}]"
 
-    return " ".join(_sentences(run, cite)), references
+    return " ".join(_sentences(run, cite)), list(references.values())
 
 
 def _sentences(run: ReportedRun, cite: Callable[..., str]) -> Iterator[str]:

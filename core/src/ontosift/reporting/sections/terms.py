@@ -23,7 +23,7 @@ _NUMBERS: list[tuple[str, str, Callable[[float], str], int]] = [
     ("Effect", "effect", "{:.2f}".format, -1),
     ("Probability", "signal_probability", wording.percent, -1),
     ("Term alone", "posterior", wording.percent, -1),
-    ("p", "log10_p", wording.from_log10, 1),
+    ("p", "p_value", wording.p_value, 1),
     ("Adjusted p", "p_adjusted", wording.p_value, 1),
     ("In the samples", "sample_p_adjusted", wording.p_value, 1),
 ]
