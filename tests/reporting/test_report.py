@@ -152,6 +152,15 @@ def test_a_ranking_has_barcodes_and_says_what_was_ranked(human, example, page_of
     assert "A list of" not in text
 
 
+def test_each_leading_gene_has_its_fold_change(human, expression, tmp_path, read_sheet):
+    table = expression.reset_index(drop=True)
+    results = ontosift.enrich(human, table=table, statistic="ks", namespace="CC")
+    report(results, human).save(xlsx=tmp_path / "book")
+    genes = read_sheet("book", "Genes").merge(table, left_on="id", right_on="gene")
+    assert (genes.padj > 0.05).any()
+    assert list(genes.log2_fold_change) == pytest.approx(list(genes.log2FoldChange))
+
+
 def test_with_orthologues_a_gene_also_has_the_user_s_own_name(human, genes_in, page_of, tmp_path):
     pairs = [f"own{number}\t{gene}\n" for number, gene in enumerate(human.genes)]
     (tmp_path / "pairs.tsv").write_text("".join(pairs))

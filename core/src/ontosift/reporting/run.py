@@ -146,19 +146,23 @@ class StudyAnswer:
 
     @cached_property
     def _changes(self) -> dict[str, float]:
-        """The log2 fold changes that are known, by the user's ids."""
+        """The log2 fold changes that are known, by id or, if the record has all, by symbol."""
         if (details := self.details) is None or details.fold_changes is None:
             return {}
-        pairs = zip(details.ids, details.fold_changes.round(4).tolist(), strict=True)
-        return {as_gene(id_): change for id_, change in pairs if math.isfinite(change)}
+        names, changes = list(map(as_gene, details.ids)), details.fold_changes
+        if details.ranked_changes is not None:
+            names += self.run.index.genes
+            changes = np.append(changes, details.ranked_changes)
+        pairs = zip(names, changes.round(4).tolist(), strict=False)
+        return {name: change for name, change in pairs if math.isfinite(change)}
 
     def genes_of(self, row: ResultRow) -> list[Gene]:
         """The largest change first."""
-        genes = []
+        genes, by_symbol = [], self.details and self.details.ranked_changes is not None
         for id_, symbol in zip(row.genes, row.symbols, strict=False):
             is_foreign = self.run.has_orthologs and id_.upper() != symbol.upper()
             label = f"{symbol} ({id_})" if is_foreign else symbol
-            genes.append(Gene(symbol, id_, self._changes.get(id_), label))
+            genes.append(Gene(symbol, id_, self._changes.get(symbol if by_symbol else id_), label))
         return sorted(genes, key=lambda gene: -abs(gene.change or 0))
 
     @property

@@ -27,6 +27,7 @@ class StudyGenes(NamedTuple):
     fold_changes: Floats | None  # for each id, log2
     background: Mask
     signed: Floats | None  # high in the study's direction; NaN outside the ranking.
+    ranked_changes: Floats | None  # for each gene of a ranking that was tested, log2
     covariates: Mapping[str, Floats]
 
 
@@ -37,11 +38,15 @@ def numberings_of(index: Index) -> list[int]:
     return [zlib.crc32("\n".join(index.genes[:n]).encode(errors="replace")) for n in counts]
 
 
-def pack_details(genes: Ints, values: GeneValues, background: Mask | None) -> GeneDetails:
+def pack_details(
+    genes: Ints, values: GeneValues, background: Mask | None, ranked: bool
+) -> GeneDetails:
     """With `background`, the ranking and the covariates of its genes are kept too."""
     details = GeneDetails(genes=genes.astype(_NUMBER).tobytes())
     if values.fold_changes is not None:
         details.fold_changes = _pack(values.fold_changes[genes])
+        if ranked and background is not None:  # any gene may lead a term
+            details.ranked_changes = _pack(values.fold_changes[background])
     if background is not None:
         details.signed = (
             _pack_ranking(values.signed[background]) if values.signed is not None else b""
@@ -93,5 +98,6 @@ def _unpack(study: StudyRecord, details: GeneDetails, members: Mask, gene_count:
         fold_changes=folds if details.fold_changes else None,
         background=members[:gene_count],
         signed=spread(details.signed) if details.signed else None,
+        ranked_changes=spread(details.ranked_changes) if details.ranked_changes else None,
         covariates={name: spread(each)[:gene_count] for name, each in details.covariates.items()},
     )

@@ -125,9 +125,10 @@ class Outcome(NamedTuple):
         )
         if in_detail:
             used = placed.match.genes[placed.fate == int(Fate.USED)]
-            ranked = self.background.mask if number < RANKINGS_IN_DETAIL else None
+            members = self.background.mask if number < RANKINGS_IN_DETAIL else None
             record.used_ids = placed.used_ids()
-            record.details = pack_details(used, self.values, ranked)
+            ranked = any(each.ranked for each in record.results)
+            record.details = pack_details(used, self.values, members, ranked)
         return record
 
     def _describe_answer(self, answer: Answer, brief: bool) -> AnswerRecord:

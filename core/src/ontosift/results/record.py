@@ -80,6 +80,7 @@ class GeneDetails(_Entry, kw_only=True):
     genes: bytes
     fold_changes: bytes = b""
     signed: bytes = b""
+    ranked_changes: bytes = b""
     covariates: dict[str, bytes] = {}
 
 
@@ -101,7 +102,8 @@ class StudyRecord(_Entry, kw_only=True):
         if number >= LISTS_IN_DETAIL:
             return replace(self, used_ids=None, details=None)
         if number >= RANKINGS_IN_DETAIL and self.details:
-            return replace(self, details=replace(self.details, signed=b"", covariates={}))
+            few = replace(self.details, signed=b"", ranked_changes=b"", covariates={})
+            return replace(self, details=few)
         return self
 
 
