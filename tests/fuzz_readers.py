@@ -16,7 +16,7 @@ from pathlib import Path
 
 import ontosift
 from ontosift.index.matching import GeneMatcher
-from ontosift.index.subsets import subset_mask
+from ontosift.index.readers.ontologies import subset_mask
 from ontosift.studies.options import StudyInputs
 from ontosift.studies.reading import read_studies
 from small_files import gaf, gaf_row, go, obo, stanza, workbook, write

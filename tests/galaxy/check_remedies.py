@@ -25,10 +25,10 @@ A_LONG_FIELD = "“Column of the annotation's genes” (under “Advanced option
 SETS = "files/* index/species index/preparation index/readers/* index/storage index/options"
 # The modules whose messages each tool can show.
 MODULES = {
-    "enrich": f"{SETS} index/orthologs index/subsets studies/* samples/* scoring/* enrichment/*"
+    "enrich": f"{SETS} index/orthologs studies/* samples/* scoring/* enrichment/*"
     " reporting/* explaining/*",
-    "prepare": f"{SETS} index/annotations",
-    "fetch": "index/fetching index/organisms index/downloads index/pathway* index/preparation",
+    "prepare": f"{SETS} index/contents",
+    "fetch": "index/fetching index/organisms index/pathway* index/preparation",
     "score": f"{SETS} samples/* results/reading",
     "export": "exporting/* index/storage results/reading",
     "simulate": "simulation/* index/storage",

@@ -22,7 +22,7 @@ from mirror import (
     kegg_files,
     mirror,
 )
-from ontosift.index import downloads, fetching
+from ontosift.index import fetching
 from ontosift.index.organisms import ORGANISMS, find_organism
 from small_files import go, pairs
 
@@ -32,7 +32,7 @@ ALWAYS = 4  # tries
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(downloads, "_PAUSES", (0,) * (ALWAYS - 1))
+    monkeypatch.setattr(fetching, "_PAUSES", (0,) * (ALWAYS - 1))
     with mirror() as running:
         running.url = f"http://me:secret@127.0.0.1:{running.server_port}"
         yield running

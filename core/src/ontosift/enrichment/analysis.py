@@ -14,7 +14,7 @@ from ontosift.enrichment.request import Request
 from ontosift.files.opening import check_exists
 from ontosift.index.loading import index_from
 from ontosift.index.matching import GeneMatcher
-from ontosift.index.subsets import subset_mask
+from ontosift.index.readers.ontologies import subset_mask
 from ontosift.results.record import BackgroundRecord, UniverseRecord
 from ontosift.scoring.runner import MethodRunner
 from ontosift.scoring.settings import Settings

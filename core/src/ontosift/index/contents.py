@@ -1,15 +1,16 @@
-"""Annotations and id maps as they were read, before they meet an ontology or an index."""
+"""Annotations, id maps and gene sets as they were read, before they meet an index."""
 
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import count, islice
+from itertools import chain, count, islice
 
 from ontosift.base import limits
 from ontosift.base.errors import DataError, named
 from ontosift.files.opening import StrPath
 from ontosift.index.entries import Entry
+from ontosift.index.ontology import Term
 
 Annotation = tuple[str | Entry, str, str, str]  # gene, term id, evidence code, qualifier
 NO_ID = frozenset(["", "-", ".", "NA", "N/A", "#N/A", "NaN", "<NA>", "---"])
@@ -60,6 +61,20 @@ class IdMap:
         check_row_count(len(self.rows) + 1, self.path)
         ids = [id_ for id_ in ids if id_ not in NO_ID]
         self.rows.append((ids, [id_ for id_ in synonyms if id_ not in NO_ID]))
+
+
+@dataclass
+class Collection:
+    """`members` has the gene ids of each set, by the set's id. The sets may form a graph."""
+
+    path: StrPath
+    format: str
+    terms: list[Term]
+    members: dict[str, list[str]]
+    source: str = ""  # where they are from, if the name of the file does not say
+
+    def gene_ids(self) -> list[str]:
+        return list(dict.fromkeys(chain.from_iterable(self.members.values())))
 
 
 def check_row_count(count: int, path: StrPath) -> None:

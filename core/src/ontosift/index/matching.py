@@ -11,7 +11,7 @@ from itertools import count
 import numpy as np
 
 from ontosift.base.arrays import Ints
-from ontosift.index.model import Index, with_new_genes
+from ontosift.index.model import Index
 
 
 class How(IntEnum):
@@ -87,7 +87,7 @@ class GeneMatcher:
         """A matcher whose index also has these ids as genes. Known ids match as they did."""
         names = {_plain(id_): id_.strip() for id_ in sorted(ids)}
         wider = copy.copy(self)
-        wider.index = with_new_genes(self.index, list(names.values()))
+        wider.index = self.index.with_new_genes(list(names.values()))
         wider._added = self._added | dict(zip(names, count(len(self.index.genes))))
         return wider
 

@@ -5,12 +5,14 @@ from dataclasses import dataclass, fields, replace
 from enum import IntEnum
 from functools import cached_property
 from itertools import compress, repeat
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from ontosift.base.arrays import Ints, Mask
 from ontosift.index.ontology import Ontology
+
+Alias = tuple[str, int, int]  # a name, the gene that it stands for, and why
 
 
 class AliasKind(IntEnum):
@@ -71,72 +73,64 @@ class Index:
     def __repr__(self) -> str:
         return f"<Index of {len(self.genes):,} genes in {', '.join(self.namespaces)}>"
 
+    def each_alias(self) -> Iterable[Alias]:
+        return zip(self.aliases, self.alias_gene.tolist(), self.alias_kind.tolist(), strict=True)
 
-Alias = tuple[str, int, int]  # a name, the gene that it stands for, and why
+    def with_aliases(self, aliases: Iterable[Alias]) -> Self:
+        """A copy that also has these, each once, unless one is empty or its gene's name."""
+        new = [each for each in dict.fromkeys(aliases) if each[0] not in ("", self.genes[each[1]])]
+        return replace(
+            self,
+            aliases=self.aliases + [name for name, _, _ in new],
+            alias_gene=np.append(self.alias_gene, np.array([each[1] for each in new], np.int32)),
+            alias_kind=np.append(self.alias_kind, np.array([each[2] for each in new], np.int32)),
+        )
 
+    def with_annotations(self, genes: Ints, terms: Ints, evidence: Ints) -> Self:
+        """A copy with these in place of its own, each once and in order."""
+        shape = (len(self.genes), len(self.ontology.ids), len(self.evidence_codes))
+        keys = np.sort(np.ravel_multi_index((genes, terms, evidence), shape))
+        keys = keys[np.diff(keys, prepend=-1) > 0]  # np.unique hashes, which is far slower here
+        gene, term, code = np.array(np.unravel_index(keys, shape), np.int32)
+        return replace(self, annotation_gene=gene, annotation_term=term, annotation_evidence=code)
 
-def aliases_of(index: Index) -> Iterable[Alias]:
-    return zip(index.aliases, index.alias_gene.tolist(), index.alias_kind.tolist(), strict=True)
+    def with_new_genes(self, names: list[str]) -> Self:
+        """A copy that also has these genes, without annotations. The others keep their numbers."""
+        types = np.pad(self.gene_type, (0, len(names)))
+        return replace(self, genes=self.genes + names, gene_type=types)
 
+    def only_genes(self, kept: Mask) -> Self:
+        """A copy without the other genes, their aliases and their annotations."""
+        numbers = np.where(kept, kept.cumsum() - 1, -1).astype(np.int32)
+        return self._renumbered(list(compress(self.genes, kept.tolist())), numbers)
 
-def with_aliases(index: Index, aliases: Iterable[Alias]) -> Index:
-    """A copy that also has these aliases, each once, unless one is empty or its gene's name."""
-    new = [each for each in dict.fromkeys(aliases) if each[0] not in ("", index.genes[each[1]])]
-    return replace(
-        index,
-        aliases=index.aliases + [name for name, _, _ in new],
-        alias_gene=np.append(index.alias_gene, np.array([each[1] for each in new], np.int32)),
-        alias_kind=np.append(index.alias_kind, np.array([each[2] for each in new], np.int32)),
-    )
+    def with_genes_renamed(self, new_names: Mapping[str, str]) -> Self:
+        """A copy in which genes with the same new name are one. Old names stay as accessions."""
+        if not new_names:
+            return self
+        genes, numbers = sorted_values([new_names.get(name, name) for name in self.genes])
+        old_names = zip(self.genes, numbers.tolist(), repeat(AliasKind.ACCESSION))
+        return self._renumbered(genes, numbers).with_aliases(old_names)
 
+    def _renumbered(self, genes: list[str], numbers: Ints) -> Self:
+        """`numbers` has each old gene's place among the new `genes`, or -1."""
+        types = np.zeros(len(genes), np.int32)
+        np.maximum.at(types, numbers[numbers >= 0], self.gene_type[numbers >= 0])
+        aliases, annotated = numbers[self.alias_gene] >= 0, numbers[self.annotation_gene]
+        columns = annotated, self.annotation_term, self.annotation_evidence
+        return replace(
+            self,
+            genes=genes,
+            gene_type=types,
+            aliases=list(compress(self.aliases, aliases.tolist())),
+            alias_gene=numbers[self.alias_gene[aliases]],
+            alias_kind=self.alias_kind[aliases],
+        ).with_annotations(*(column[annotated >= 0] for column in columns))
 
-def with_new_genes(index: Index, names: list[str]) -> Index:
-    """A copy that also has these genes, without annotations. The others keep their numbers."""
-    types = np.pad(index.gene_type, (0, len(names)))
-    return replace(index, genes=index.genes + names, gene_type=types)
-
-
-def only_genes(index: Index, kept: Mask) -> Index:
-    """A copy without the other genes, their aliases and their annotations."""
-    numbers = np.where(kept, kept.cumsum() - 1, -1).astype(np.int32)
-    return _renumbered(index, list(compress(index.genes, kept.tolist())), numbers)
-
-
-def with_genes_renamed(index: Index, new_names: Mapping[str, str]) -> Index:
-    """A copy in which genes with the same new name are one. The old names stay as accessions."""
-    if not new_names:
-        return index
-    genes, numbers = sorted_values([new_names.get(name, name) for name in index.genes])
-    old_names = zip(index.genes, numbers.tolist(), repeat(AliasKind.ACCESSION))
-    return with_aliases(without_repeats(_renumbered(index, genes, numbers)), old_names)
-
-
-def _renumbered(index: Index, genes: list[str], numbers: Ints) -> Index:
-    """`numbers` has each old gene's place among the new `genes`, or -1."""
-    types = np.zeros(len(genes), np.int32)
-    np.maximum.at(types, numbers[numbers >= 0], index.gene_type[numbers >= 0])
-    aliases, annotations = numbers[index.alias_gene] >= 0, numbers[index.annotation_gene] >= 0
-    return replace(
-        index,
-        genes=genes,
-        gene_type=types,
-        aliases=list(compress(index.aliases, aliases.tolist())),
-        alias_gene=numbers[index.alias_gene[aliases]],
-        alias_kind=index.alias_kind[aliases],
-        annotation_gene=numbers[index.annotation_gene[annotations]],
-        annotation_term=index.annotation_term[annotations],
-        annotation_evidence=index.annotation_evidence[annotations],
-    )
-
-
-def without_repeats(index: Index) -> Index:
-    """A copy with each annotation once, in order."""
-    shape = (len(index.genes), len(index.ontology.ids), len(index.evidence_codes))
-    columns = (index.annotation_gene, index.annotation_term, index.annotation_evidence)
-    keys = np.sort(np.ravel_multi_index(columns, shape))
-    keys = keys[np.diff(keys, prepend=-1) > 0]  # np.unique hashes, which is far slower here
-    gene, term, code = np.array(np.unravel_index(keys, shape), np.int32)
-    return replace(index, annotation_gene=gene, annotation_term=term, annotation_evidence=code)
+    def with_source(self, kind: str, described: dict[str, Any]) -> Self:
+        """A copy whose provenance lists one more file of this kind."""
+        files = [*self.provenance.get(kind, ()), described]
+        return replace(self, provenance=self.provenance | {kind: files})
 
 
 def sorted_values(values: list[str]) -> tuple[list[str], Ints]:

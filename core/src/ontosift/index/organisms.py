@@ -14,6 +14,10 @@ MSIGDB_URL = "https://data.broadinstitute.org/gsea-msigdb/msigdb/release"
 _FIRST_RELEASE_BY_ORGANISM = "2026-06-19"
 # NCBI's files that are not named after the species, by KEGG's code.
 _GENE_INFO_NAMES = {"spo": "All_Fungi", "eco": "Escherichia_coli_str._K-12_substr._MG1655"}
+_HALLMARK_FILES = {
+    "Homo sapiens": ["2026.1.Hs/h.all.v2026.1.Hs.symbols.gmt"],
+    "Mus musculus": ["2026.1.Mm/mh.all.v2026.1.Mm.symbols.gmt"],
+}
 
 
 class Organism(NamedTuple):
@@ -33,6 +37,17 @@ class Organism(NamedTuple):
     def gene_info_path(self) -> str:
         name = _GENE_INFO_NAMES.get(self.kegg, self.species.replace(" ", "_"))
         return f"{self.group}/{name}.gene_info.gz"
+
+    def pathway_paths(self, database: str) -> list[str]:
+        """None, if the database lacks the organism."""
+        if database == "hallmark":
+            return _HALLMARK_FILES.get(self.species, [])
+        if database == "kegg":  # it blocks those who make more than three requests in a second
+            code = self.kegg
+            return [f"list/pathway/{code}", f"conv/ncbi-geneid/{code}", f"link/{code}/pathway"]
+        if self.group in ("Plants", "Archaea_Bacteria"):
+            return []
+        return ["ReactomePathways.txt", "ReactomePathwaysRelation.txt", "NCBI2Reactome.txt"]
 
 
 _MAMMALS, _VERTEBRATES = "Mammalia", "Non-mammalian_vertebrates"

@@ -2,7 +2,6 @@
 
 import logging
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress, repeat
 
@@ -12,19 +11,10 @@ from ontosift import __version__
 from ontosift.base.arrays import Ints
 from ontosift.base.errors import DataError, UsageError, named
 from ontosift.files.opening import check_exists, describe_file, paused_collector, read_text
-from ontosift.index.contents import Annotations, IdMap
+from ontosift.index.additions import extended, join_sources
+from ontosift.index.contents import Annotations
 from ontosift.index.entries import Entry, name_genes
-from ontosift.index.gene_sets import Collection, check_fit, namespaces_for, with_collection
-from ontosift.index.id_mapping import apply_id_map, join_sources, with_ids_of_new_genes
-from ontosift.index.matching import GeneMatcher
-from ontosift.index.model import (
-    Alias,
-    AliasKind,
-    Index,
-    sorted_values,
-    with_aliases,
-    without_repeats,
-)
+from ontosift.index.model import Alias, AliasKind, Index, sorted_values
 from ontosift.index.ontology import assemble_ontology
 from ontosift.index.options import Sources
 from ontosift.index.readers.annotation_files import AnnotationReader
@@ -68,7 +58,7 @@ def build_index(sources: Sources, loaded: Index | None) -> Index:
                 f"without {named('ontology')} or beside its own {named('annotations')}",
                 place=sources.annotations[0],
             )
-        return _extended(index, id_maps, collections, sources)
+        return extended(index, id_maps, collections, sources.allow_other_species)
 
 
 def _read_annotations(sources: Sources, taxa: list[str]) -> tuple[Index, AnnotationReader]:
@@ -88,26 +78,6 @@ def _read_annotations(sources: Sources, taxa: list[str]) -> tuple[Index, Annotat
     }
     graph = assemble_ontology(terms, filters["relations"], str(ontology))
     return Index.of(graph, provenance=provenance), reader
-
-
-def _extended(
-    index: Index, id_maps: Sequence[IdMap], collections: Sequence[Collection], sources: Sources
-) -> Index:
-    """The maps come first, so that sets can name genes by any id."""
-    namespaces = namespaces_for(collections, index.ontology.namespaces)
-    waiting = list(zip(collections, namespaces, strict=True))
-    # Sets on their own need share no gene.
-    if not (annotated := bool(index.genes)):
-        index = with_collection(GeneMatcher(index), *waiting.pop(0))
-    for id_map in id_maps:
-        index = apply_id_map(index, id_map)
-    known = len(index.genes)
-    for collection, namespace in waiting:
-        matcher = GeneMatcher(index)
-        if annotated:
-            check_fit(collection, matcher, sources.allow_other_species)
-        index = with_collection(matcher, collection, namespace)
-    return with_ids_of_new_genes(index, known, id_maps)
 
 
 def _filters(sources: Sources) -> Filters:
@@ -176,14 +146,9 @@ def _with_annotations(index: Index, rows: Annotations) -> tuple[Index, set[str]]
 
     index, gene_numbers, symbols = _with_genes(index, list(compress(listed, ~is_complex)))
     codes, code_numbers = sorted_values([code.strip(' "') for code, _ in rows.support])
-    annotated = replace(
-        index,
-        annotation_gene=gene_numbers[((~is_complex).cumsum() - 1)[gene_codes[keep]]],
-        annotation_term=terms[keep],
-        annotation_evidence=code_numbers[support_codes[keep]],
-        evidence_codes=codes,
-    )
-    return without_repeats(annotated), symbols
+    genes = gene_numbers[((~is_complex).cumsum() - 1)[gene_codes[keep]]]
+    columns = genes, terms[keep], code_numbers[support_codes[keep]]
+    return replace(index, evidence_codes=codes).with_annotations(*columns), symbols
 
 
 def _with_genes(index: Index, listed: list[str | Entry]) -> tuple[Index, Ints, set[str]]:
@@ -199,7 +164,7 @@ def _with_genes(index: Index, listed: list[str | Entry]) -> tuple[Index, Ints, s
             types[gene] = max(types[gene], entry.gene_type)
             aliases += zip(map(str.strip, entry.firm_names()), repeat(gene), accession)
             aliases += zip(map(str.strip, entry.synonyms.split("|")), repeat(gene), synonym)
-    index = with_aliases(replace(index, genes=genes, gene_type=np.array(types, np.int32)), aliases)
+    index = replace(index, genes=genes, gene_type=np.array(types, np.int32)).with_aliases(aliases)
     return index, numbers, {name for entry, name in name_of.items() if entry.symbol}
 
 

@@ -2,10 +2,11 @@
 
 import io
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable
-from dataclasses import Field, fields
+from dataclasses import Field, fields, replace
 from typing import Any, get_origin
 
 import msgspec
@@ -16,12 +17,13 @@ from ontosift.base.arrays import Ints
 from ontosift.base.errors import DataError, named_command
 from ontosift.files.opening import StrPath, open_bytes
 from ontosift.files.outputs import staged_outputs
-from ontosift.index.migration import from_format_1
 from ontosift.index.model import AliasKind, GeneType, Index
 from ontosift.index.ontology import Ontology
 
 FORMAT_VERSION = 2
 _VERSION_KEY = "ontosift_index_format"
+_RAT = "10116"
+_TYPED = re.compile(r"(?P<complex>CPX-\d+)|URS[\dA-F]{10}_\d+")
 # RuntimeError covers an unknown compression, a password, and JSON nested too deep.
 _DAMAGE = (
     zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, LookupError, TypeError, ValueError,
@@ -64,7 +66,7 @@ def load_index(path: StrPath) -> Index:
             parts = {f.name: _read_field(archive, "", f) for f in stored}
         index = Index.of(Ontology(**graph), **parts)
         _check(index)
-        return from_format_1(index) if version == 1 else index
+        return _from_format_1(index) if version == 1 else index
     except _DAMAGE as error:
         raise DataError(
             f"not an ontosift index, or a damaged one; make one with {named_command('prepare')}",
@@ -114,3 +116,27 @@ def _check(index: Index) -> None:
             raise ValueError("a term is out of range")
     if (ontology.depth[ontology.edge_child] <= ontology.depth[ontology.edge_parent]).any():
         raise ValueError("the graph is not ordered")
+
+
+def _from_format_1(index: Index) -> Index:
+    """It kept no types, but ids give complexes and RNAs away. RGD's numbers get their prefix."""
+    formats = {file["format"] for file in index.provenance.get("annotations", ())}
+    if formats.isdisjoint(["GAF", "GPAD"]):
+        return index
+    accessions = np.flatnonzero(index.alias_kind == AliasKind.ACCESSION).tolist()
+    ids = index.genes + [index.aliases[number] for number in accessions]
+    genes = [*range(len(index.genes)), *index.alias_gene[accessions].tolist()]
+    complexes, rnas, others = np.zeros((3, len(index.genes)), np.bool_)
+    for place, (id_, gene) in enumerate(zip(ids, genes, strict=True)):
+        if typed := _TYPED.fullmatch(id_):
+            (complexes if typed["complex"] else rnas)[gene] = True
+        elif place >= len(index.genes):
+            others[gene] = True
+    # A complex may have had a protein's symbol; SGD's have their own id as the symbol.
+    complexes &= ~others | np.array([name.startswith("CPX-") for name in index.genes], np.bool_)
+    aliases = index.aliases.copy()
+    if _RAT in index.provenance.get("taxa", ()):
+        for number in accessions:
+            aliases[number] = re.sub(r"^(?=\d+$)", "RGD:", aliases[number])
+    types = np.where(rnas & ~others, GeneType.RNA, GeneType.UNSTATED).astype(np.int32)
+    return replace(index, aliases=aliases, gene_type=types).only_genes(~complexes)

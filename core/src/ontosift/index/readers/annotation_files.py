@@ -7,8 +7,7 @@ from ontosift.base.errors import DataError, UsageError, named
 from ontosift.files.cells import share
 from ontosift.files.opening import StrPath, describe_file
 from ontosift.files.tables import Table
-from ontosift.index.contents import Annotation, Annotations, IdMap
-from ontosift.index.gene_sets import Collection
+from ontosift.index.contents import Annotation, Annotations, Collection, IdMap
 from ontosift.index.options import Sources
 from ontosift.index.readers.formats import FixedFile, as_fixed
 from ontosift.index.readers.genome_features import read_features

@@ -1,4 +1,4 @@
-"""The databases of pathways that `fetch` can add: their files, their layouts and their terms."""
+"""The databases of pathways that `fetch` can add: their layouts and their terms of use."""
 
 import re
 from collections import defaultdict
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ontosift.base.errors import DataError
 from ontosift.files.opening import lines_of, open_text
-from ontosift.index.gene_sets import Collection
+from ontosift.index.contents import Collection
 from ontosift.index.ontology import Term
 from ontosift.index.organisms import Organism
 
@@ -17,24 +17,13 @@ _REACTOME_TERMS = "https://reactome.org/license"
 _KEGG_TERMS = "https://www.kegg.jp/kegg/legal.html (academic use only; others need a licence)"
 _MSIGDB_TERMS = "https://www.gsea-msigdb.org/gsea/msigdb_license_terms.jsp"
 _KEGG_PREFIX = re.compile(r"^[a-z-]+:")
-_HALLMARK_FILES = {
-    "Homo sapiens": ["2026.1.Hs/h.all.v2026.1.Hs.symbols.gmt"],
-    "Mus musculus": ["2026.1.Mm/mh.all.v2026.1.Mm.symbols.gmt"],
-}
 
 
 class Database(NamedTuple):
     namespace: str
     terms_of_use: str
-    files: Callable[[Organism], list[str]]  # none if it lacks the organism
     read: Callable[[Sequence[Path], Organism], Collection]
     needs_entrez_ids: bool = True
-
-
-def _reactome_files(organism: Organism) -> list[str]:
-    if organism.group in ("Plants", "Archaea_Bacteria"):
-        return []
-    return ["ReactomePathways.txt", "ReactomePathwaysRelation.txt", "NCBI2Reactome.txt"]
 
 
 def _read_reactome(files: Sequence[Path], organism: Organism) -> Collection:
@@ -51,12 +40,6 @@ def _read_reactome(files: Sequence[Path], organism: Organism) -> Collection:
     top = [("part_of", "Reactome")]
     terms = [Term(id_, name, parents=parents.get(id_, top)) for id_, name in names.items()]
     return Collection(genes, "Reactome", [Term("Reactome", "pathway"), *terms], members)
-
-
-def _kegg_files(organism: Organism) -> list[str]:
-    """KEGG blocks those who make more than three requests in a second."""
-    code = organism.kegg
-    return [f"list/pathway/{code}", f"conv/ncbi-geneid/{code}", f"link/{code}/pathway"]
 
 
 def _read_kegg(files: Sequence[Path], _: Organism) -> Collection:
@@ -78,10 +61,6 @@ def _kegg_pairs(path: Path) -> Iterator[tuple[str, str]]:
         yield _KEGG_PREFIX.sub("", first), _KEGG_PREFIX.sub("", second)
 
 
-def _hallmark_files(organism: Organism) -> list[str]:
-    return _HALLMARK_FILES.get(organism.species, [])
-
-
 def _read_hallmarks(files: Sequence[Path], _: Organism) -> Collection:
     members = {id_: genes for id_, _, *genes in _rows(files[0], 3)}
     terms = [Term(id_, id_.removeprefix("HALLMARK_").replace("_", " ")) for id_ in members]
@@ -100,7 +79,7 @@ def _rows(path: Path, columns: int) -> Iterator[list[str]]:
 
 # By the option that asks for each.
 DATABASES = {
-    "reactome": Database("Reactome", _REACTOME_TERMS, _reactome_files, _read_reactome),
-    "kegg": Database("KEGG", _KEGG_TERMS, _kegg_files, _read_kegg),
-    "hallmark": Database("Hallmark", _MSIGDB_TERMS, _hallmark_files, _read_hallmarks, False),
+    "reactome": Database("Reactome", _REACTOME_TERMS, _read_reactome),
+    "kegg": Database("KEGG", _KEGG_TERMS, _read_kegg),
+    "hallmark": Database("Hallmark", _MSIGDB_TERMS, _read_hallmarks, False),
 }

@@ -10,7 +10,7 @@ from ontosift.base.errors import DataError, UsageError, named
 from ontosift.files.cells import share
 from ontosift.files.opening import StrPath, is_path
 from ontosift.files.tables import Fits, Table, cell_text, is_table, open_table
-from ontosift.index.gene_sets import Collection
+from ontosift.index.contents import Collection
 from ontosift.index.ontology import Term
 from ontosift.index.options import SetsInput, Sources
 from ontosift.index.readers.long_tables import SET_ID, GeneSet, SetOptions, gene_ids
