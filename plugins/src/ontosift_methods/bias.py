@@ -25,7 +25,9 @@ class Response:
 
     def __init__(self, values: Floats) -> None:
         self.values = values
-        distinct, counts = np.unique(values, return_counts=True)
+        # Most values of a list are 0, and need no sorting.
+        distinct, counts = np.unique(values[values > 0], return_counts=True)
+        distinct, counts = np.append(0, distinct), np.append(len(values) - counts.sum(), counts)
         odds = np.exp(np.outer(EFFECTS, distinct)) * (counts / len(values))
         total = odds.sum(axis=1)
         self.log_total: Floats = np.log(total)

@@ -78,9 +78,7 @@ def _numbers(columns: Mapping[str, Cells], row_count: int) -> _Piece:
         if name not in arrays:
             cells[name] = [_cell(columns[name], kind)] * (row_count if arrays else 1)
         elif arrays[name].dtype.kind == "f":  # counts or flags, of which some may be missing
-            values, places = np.unique(arrays[name], return_inverse=True)
-            distinct = [_cell(value, kind) for value in values.tolist()]
-            cells[name] = [distinct[place] for place in places.tolist()]
+            cells[name] = [kind(each) if each == each else _EMPTY for each in arrays[name].tolist()]
         else:
             cells[name] = arrays[name].tolist()
     rows = zip(*(cells[name] for name in columns), strict=True)

@@ -24,8 +24,9 @@ class Model:
         starts = np.arange(_TOP_LEVEL + 1)[:, None]
         # A term's gain at a rise is the sum of its genes' values times the rise, less these costs.
         self.costs: Floats = response.log_total[starts + RISES] - response.log_total[starts]
-        self._all_or_nothing = np.array_equal(values, values > 0)
-        self.sums = self.sums_among(np.arange(len(values), dtype=np.int32))
+        self._responds = values > 0
+        self._all_or_nothing = bool((values[self._responds] == 1).all())
+        self.sums = self.sums_among(self._responds.nonzero()[0].astype(np.int32))
         self.means = self.sums / universe.term_sizes
         by_level: Iterable[tuple[int, Ints]] = [(-LOWEST, universe.term_sizes)]
         if design is not None:
@@ -37,7 +38,7 @@ class Model:
 
     def sums_among(self, genes: Ints) -> Floats:
         """For each term, the sum of the values of those of these genes that it has."""
-        responding = genes[self.values.take(genes) > 0]
+        responding = genes[self._responds.take(genes)]
         if self._all_or_nothing:  # counting is twice as quick
             return self.universe.count_by_term(responding).astype(np.float64)
         return self.universe.sum_by_term(self.values, responding)
@@ -80,11 +81,13 @@ class Fit:
             return
         rise = round(share * int(RISES[gains.argmax()]))
         members = universe.term_genes.row(self._terms[place])
+        levels = self._levels.take(members)
+        self._levels[members] = np.minimum(levels + rise, _TOP_LEVEL)
         # Genes of one level change a term's gains alike, so they need only be counted.
-        for old, genes in _by_level(members, self._levels.take(members)):
-            self._levels[genes] = new = min(old + rise, _TOP_LEVEL)
+        for old, genes in _by_level(members, levels):
+            change = costs[min(old + rise, _TOP_LEVEL)] - costs[old]
             counts = universe.count_by_term(genes).take(self._terms).astype(np.float64)
-            self._gains -= (costs[new] - costs[old])[:, None] * counts
+            self._gains -= change[:, None] * counts
 
 
 def _by_level(items: Ints, levels: Ints) -> Iterator[tuple[int, Ints]]:
