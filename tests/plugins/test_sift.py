@@ -10,9 +10,9 @@ from ontosift import Study, build_universe
 from ontosift.scoring.row_genes import closest_findings
 from ontosift.testing import toy_index
 from ontosift_methods.bias import EFFECTS, Response, _basis, design_of
+from ontosift_methods.sift import _views
 from ontosift_methods.sift.evidence import Model
 from ontosift_methods.sift.p_values import log_p_of_means
-from ontosift_methods.sift import _views
 from ontosift_methods.sift.search import find
 from plain_sift import PlainSift
 

@@ -10,8 +10,8 @@ from scipy import stats
 
 import ontosift
 from ontosift.base.rows import group_pairs, reach_upwards, sets_of_pairs
+from ontosift.scoring.classic_tests import fisher_each, log_factorials
 from ontosift.scoring.corrections import corrected
-from ontosift.scoring.fisher import fisher_each, log_factorials
 from ontosift.testing import toy_index
 from plain_methods import Plain
 

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import pytest
 
 import ontosift
-from ontosift.scoring.choice import choose_methods
+from ontosift.enrichment.request import choose_methods
 from ontosift.scoring.plugins import check_declaration, method_names
-from ontosift.scoring.settings import Settings
 from ontosift.testing import MethodContract, toy_index
 
 PLUGIN = """
@@ -158,18 +157,8 @@ def test_the_generator_follows_the_seed_and_the_genes_but_not_the_name():
     ],
 )
 def test_commas_part_methods_up_to_an_option_that_is_a_list(text, labels):
-    methods = choose_methods(text, Settings())
+    methods = choose_methods(text)
     assert methods == {label: ontosift.make_method(label) for label in labels}
-
-
-@pytest.mark.parametrize(
-    ("statistics", "takes"),
-    [(("fisher",), "list"), (("ks",), "ranking"), (("fisher", "ks"), "either")],
-)
-def test_statistics_are_refused_for_takes(statistics, takes):
-    with pytest.raises(ontosift.PluginError, match=f"`statistics`; replace it with takes.*{takes}"):
-        type("Declared", (Dice,), {"statistics": statistics})
-    assert type("Declared", (Dice,), {"takes": takes}).takes == takes
 
 
 @pytest.mark.parametrize(

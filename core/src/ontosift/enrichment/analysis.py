@@ -41,7 +41,7 @@ class Analysis(NamedTuple):
     background: Background
     universes: Sequence[Universe]
     tested: Mask  # the genes of the index that are in a universe
-    runners: Sequence[tuple[Universe, MethodRunner]]  # by method, then by namespace
+    runners: Sequence[MethodRunner]  # by method, then by namespace
     notes: Sequence[str]  # of what was left out
 
     def describe(self) -> BackgroundRecord:
@@ -112,23 +112,7 @@ def _analyse(
         notes.append("Many genes have several ids, so unknown ids are not counted as genes.")
     allowed = request.sources.allow_other_species
     background = Background(matcher, ids, keep_unknown=keep_unknown, allow_other_species=allowed)
-    universes, skipped = _build_universes(background, scopes, settings, subset)
-    tested = np.zeros_like(background.mask)
-    for each in universes.values():
-        tested[each.index_genes] = True
-    runners = [
-        (universe, MethodRunner(label, method, universe, settings))
-        for label, method, scope in plan
-        if (universe := universes.get(scope))
-    ]
-    return Analysis(settings, background, [*universes.values()], tested, runners, notes + skipped)
-
-
-def _build_universes(
-    background: Background, scopes: Sequence[_Scope], settings: Settings, subset: Mask | None
-) -> tuple[dict[_Scope, Universe], list[str]]:
-    """The universes that have a term, and a note for each namespace that has none."""
-    universes, problems = {}, {}
+    universes, problems, tested = {}, {}, np.zeros_like(background.mask)
     for scope in scopes:
         try:
             universes[scope] = build_universe(
@@ -140,8 +124,15 @@ def _build_universes(
                 keep_unannotated=scope.whole,
                 subset=subset,
             )
+            tested[universes[scope].index_genes] = True
         except EmptyUniverseError as problem:
             problems[scope.namespace] = problem
     if not universes:
         raise next(iter(problems.values()))
-    return universes, [f"Skipped: {problem}." for problem in problems.values()]
+    notes += [f"Skipped: {problem}." for problem in problems.values()]
+    runners = [
+        MethodRunner(label, method, universes[scope], settings)
+        for label, method, scope in plan
+        if scope in universes
+    ]
+    return Analysis(settings, background, [*universes.values()], tested, runners, notes)

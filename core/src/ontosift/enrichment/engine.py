@@ -13,10 +13,10 @@ from ontosift.samples.cells import with_markers
 from ontosift.scoring.settings import Settings
 from ontosift.scoring.study import Study
 from ontosift.scoring.universe import Universe
-from ontosift.studies.background import PlacedList, split_by_rnas
+from ontosift.studies.background import split_by_rnas
 from ontosift.studies.covariates import choose_covariates
 from ontosift.studies.gene_lists import GivenStudy, ListGroup, Reading
-from ontosift.studies.gene_values import GeneValues, ValueFinder
+from ontosift.studies.gene_values import ValueFinder
 from ontosift.studies.reading import read_studies
 
 if TYPE_CHECKING:
@@ -88,34 +88,28 @@ def _score(
     list_was_given: bool,
     lists: Sequence[GivenStudy],
 ) -> list[Outcome]:
-    background, settings = analysis.background, analysis.settings
-    placed = [background.place(each, analysis.tested) for each in lists]
-    values = list(map(finder.values, lists, placed))
-    known = list(zip(lists, placed, values, (verdicts.get(x.contrast) for x in lists), strict=True))
+    background, outcomes = analysis.background, []
+    for each in lists:
+        genes = background.place(each, analysis.tested)
+        values = finder.values(each, genes)
+        compared = verdicts[each.contrast].record if verdicts else None
+        outcomes.append(Outcome(each, background, genes, values, list_was_given, compared))
     studies = {
-        universe: [_study(universe, settings, *each) for each in known]
+        universe: [_study(each, universe, analysis.settings, verdicts) for each in outcomes]
         for universe in analysis.universes
     }
-    answers = [runner.run(studies[universe]) for universe, runner in analysis.runners]
-    return [
-        Outcome(given, background, genes, own, list_was_given, verdict and verdict.record, answered)
-        for (given, genes, own, verdict), *answered in zip(known, *answers, strict=True)
-    ]
+    answers = [runner.run(studies[runner.universe]) for runner in analysis.runners]
+    return [each._replace(answers=own) for each, *own in zip(outcomes, *answers, strict=True)]
 
 
 def _study(
-    universe: Universe,
-    settings: Settings,
-    given: GivenStudy,
-    placed: PlacedList,
-    values: GeneValues,
-    verdict: "Verdict | None",
+    outcome: Outcome, universe: Universe, settings: Settings, verdicts: Mapping[int, "Verdict"]
 ) -> Study:
     """All that a method may know of one list in one universe."""
-    genes = universe.index_genes
+    genes, given, values = universe.index_genes, outcome.gene_list, outcome.values
     study = Study(
         universe,
-        mask=placed.position.take(genes) >= 0,
+        mask=outcome.genes.position.take(genes) >= 0,
         name=given.name,
         signed=None if values.signed is None else values.signed.take(genes),
         direction=given.direction,
@@ -123,6 +117,6 @@ def _study(
         has_list=given.has_list,
         alpha=settings.alpha,
         correction=settings.correction or Study.correction,
-        samples=verdict.samples[universe][given.direction] if verdict else None,
+        samples=verdicts[given.contrast].samples[universe][given.direction] if verdicts else None,
     )
     return study.as_ranking() if settings.ranked else study

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ontosift.base.option_groups import OptionGroup
 from ontosift.base.options import option
 
 
-@dataclass(frozen=True)
-class FlaggedMethods:
+class FlaggedMethods(NamedTuple):
     """The value of `method` when flags such as `--elim-cutoff` set the methods' options."""
 
     names: str | None

@@ -1,6 +1,6 @@
 """A request: what the options of enrich ask for, checked before any file is read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -9,9 +9,9 @@ from ontosift.enrichment.options import FlaggedMethods, RunOptions
 from ontosift.files.opening import StrPath
 from ontosift.index.options import Sources
 from ontosift.results.columns import BRIEF_COLUMNS, SAMPLE_COLUMNS, full_columns
-from ontosift.scoring.choice import MethodChoice, choose_methods
-from ontosift.scoring.hookspec import Method
-from ontosift.scoring.settings import Settings
+from ontosift.scoring.hookspec import Kind, Method
+from ontosift.scoring.plugins import get_method, make_method
+from ontosift.scoring.settings import DEFAULT_METHOD, Settings
 from ontosift.studies.options import StudyInputs, choose_statistic
 
 
@@ -34,16 +34,12 @@ class Request:
             if settings.top not in (Settings.top, "all"):
                 raise _no_effect("top", f"with {named('brief')}, which writes every term")
             settings = replace(settings, top="all")
-        methods = _methods(options.get("method"), settings)
         if inputs.matrix is not None and not inputs.compare:
             example = named("compare", "condition=treated,control")
             raise UsageError(f"say which samples of {named('matrix')} to compare, as in {example}")
+        methods = choose_methods(options.get("method"))
         for label, method in methods.items():
-            if method.needs_matrix and inputs.matrix is None:
-                raise UsageError(
-                    f"{label} needs the samples; give {named('matrix')}, {named('samples')} and "
-                    f"{named('compare')}, beside a table or a ranking"
-                )
+            _check_method(label, method, inputs, settings)
         return cls(Sources.pick(options), inputs, settings, methods, run)
 
     @property
@@ -61,10 +57,50 @@ def _no_effect(option: str, when: str) -> UsageError:
     return UsageError(f"{named(option)} has no effect {when}; leave it out")
 
 
-def _methods(choice: MethodChoice | FlaggedMethods, settings: Settings) -> dict[str, Method]:
-    if not isinstance(choice, FlaggedMethods):
-        return choose_methods(choice, settings)
-    methods = choose_methods(choice.names, settings, choice.options)
-    if unused := sorted(choice.options.keys() - {each.name for each in methods.values()}):
+def choose_methods(
+    choice: str | Method | Sequence[str | Method] | FlaggedMethods | None,
+) -> dict[str, Method]:
+    """The methods by their label in the table."""
+    choice, flagged = choice if isinstance(choice, FlaggedMethods) else (choice, {})
+    if choice is None or isinstance(choice, str):
+        choice = _split_specs(DEFAULT_METHOD if choice is None else choice)
+    methods: dict[str, Method] = {}
+    for each in [choice] if isinstance(choice, Method) else choice:
+        label = each.name if isinstance(each, Method) else each
+        if label in methods:
+            raise UsageError(f"{label} is named twice; name a variant as {label}:OPTION=VALUE")
+        options = flagged.get(label.partition(":")[0])
+        methods[label] = each if isinstance(each, Method) else make_method(each, options)
+    if not methods:
+        raise UsageError("name at least one method")
+    if unused := sorted(flagged.keys() - {each.name for each in methods.values()}):
         raise UsageError(f"options of {unused[0]} are given, but it is not in {named('method')}")
     return methods
+
+
+def _split_specs(text: str) -> list[str]:
+    """Commas part methods, up to an option that is itself a list: that takes all the rest."""
+    specs = [spec.strip() for spec in text.split(",")]
+    for place, spec in enumerate(specs):
+        name, *assignments = spec.split(":")
+        if assignments:
+            last = assignments[-1].partition("=")[0].replace("-", "_")
+            if any(o.name == last and "," in str(o.default) for o in get_method(name).options()):
+                return [*specs[:place], ",".join(specs[place:])]
+    return specs
+
+
+def _check_method(label: str, method: Method, inputs: StudyInputs, settings: Settings) -> None:
+    """Refuse, before any work, what the method cannot do."""
+    if settings.ranked and method.takes == "list":
+        raise UsageError(f"{label} cannot use {named('statistic', 'ks')}; it takes a gene list")
+    gives_p_values = method.kind in (Kind.P_VALUE, Kind.CONDITIONAL_P_VALUE)
+    needs_more = settings.ranked or method.takes == "ranking" or method.needs_covariates
+    if settings.correction == "permutation" and (needs_more or not gives_p_values):
+        permutation = named("correction", "permutation")
+        raise UsageError(f"{permutation} needs Fisher p-values, unlike {label}'s")
+    if method.needs_matrix and inputs.matrix is None:
+        raise UsageError(
+            f"{label} needs the samples; give {named('matrix')}, {named('samples')} and "
+            f"{named('compare')}, beside a table or a ranking"
+        )

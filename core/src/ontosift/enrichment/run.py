@@ -2,7 +2,7 @@
 
 import platform
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
 from importlib.metadata import version
@@ -25,7 +25,6 @@ from ontosift.results.details import numberings_of
 from ontosift.results.mapping import MAPPING_HEADER, REGIONS_HEADER, format_mapping
 from ontosift.results.model import Results
 from ontosift.results.options import ResultStreams
-from ontosift.results.outcome import Outcome
 from ontosift.results.record import (
     RECORD_FORMAT,
     MethodRecord,
@@ -42,6 +41,13 @@ EVERY_LIST = sys.maxsize
 _LARGEST_CHUNK = 16
 
 _Chunk = list[tuple[int, GivenStudy]]  # each list with its number in the run
+
+
+class _Wanted(NamedTuple):
+    columns: Sequence[str]
+    rows: bool
+    mapping: bool
+    kept_lists: int
 
 
 class _Output(NamedTuple):
@@ -62,7 +68,7 @@ def run_request(
     record, totals = _new_record(request, workspace.index, reading), Totals(workspace.index)
     writer = RecordWriter(streams.record, record, keep_studies=kept_lists == EVERY_LIST)
     kept, columns, threads = [], request.columns, request.run.threads
-    output_of = partial(_output, columns, bool(streams.table), bool(streams.mapping), kept_lists)
+    wanted = _Wanted(columns, bool(streams.table), bool(streams.mapping), kept_lists)
     _write(streams.table, format_header(columns))
     _write(streams.mapping, REGIONS_HEADER if request.inputs.regions else MAPPING_HEADER)
     with progress_bar("Scoring", "lists") as advance:
@@ -70,7 +76,7 @@ def run_request(
             record.backgrounds.append(analysis.describe())
             totals.warn(analysis.notes)
             numbered = enumerate(map(totals.admit, lists), totals.counts["studies"])
-            work = partial(_work, score, partial(output_of, number))
+            work = partial(_outputs, score, wanted, number)
             for outputs in map_in_order(work, _chunks(numbered, threads), threads):
                 for output in outputs:
                     _write(streams.table, *output.rows)
@@ -97,32 +103,19 @@ def _chunks(lists: Iterator[tuple[int, GivenStudy]], workers: int) -> Iterator[_
         done += len(chunk)
 
 
-def _work(score: Score, output_of: Callable[..., _Output], chunk: _Chunk) -> list[_Output]:
-    numbers, lists = zip(*chunk, strict=True)
-    return list(map(output_of, numbers, score(lists)))
-
-
-def _output(
-    columns: Sequence[str],
-    with_rows: bool,
-    with_mapping: bool,
-    kept_lists: int,
-    background: int,
-    number: int,
-    outcome: Outcome,
-) -> _Output:
-    """`background` and `number` are the places in the run of the list's background, and its own."""
-    parts, mapping = list(outcome.results(columns)), b""
-    if with_mapping:
-        index, regions = outcome.background.index, outcome.gene_list.regions
-        mapping = format_mapping(outcome.name, outcome.genes, index, regions)
-    return _Output(
-        rows=list(map(format_rows, parts)) if with_rows else [],
-        mapping=mapping,
-        kept=parts if number < kept_lists else [],
-        record=outcome.describe(number, background, brief=columns == BRIEF_COLUMNS),
-        warnings=list(warnings_of(outcome)),
-    )
+def _outputs(score: Score, wanted: _Wanted, background: int, chunk: _Chunk) -> list[_Output]:
+    """`background` is the number of the lists' background in the run."""
+    outputs, (numbers, lists) = [], zip(*chunk, strict=True)
+    for number, outcome in zip(numbers, score(lists), strict=True):
+        parts, mapping = list(outcome.results(wanted.columns)), b""
+        if wanted.mapping:
+            index, regions = outcome.background.index, outcome.gene_list.regions
+            mapping = format_mapping(outcome.name, outcome.genes, index, regions)
+        rows = list(map(format_rows, parts)) if wanted.rows else []
+        kept = parts if number < wanted.kept_lists else []
+        record = outcome.describe(number, background, brief=wanted.columns == BRIEF_COLUMNS)
+        outputs.append(_Output(rows, mapping, kept, record, list(warnings_of(outcome))))
+    return outputs
 
 
 def _new_record(request: Request, index: Index, reading: Reading) -> RunRecord:

@@ -9,7 +9,7 @@ import numpy as np
 from ontosift.reporting.findings import group_rows, term_key
 from ontosift.reporting.run import KEPT_STUDIES, ReportedRun, StudyAnswer
 from ontosift.results.columns import ResultRow
-from ontosift.scoring.fisher import fisher_each, log_factorials
+from ontosift.scoring.classic_tests import fisher_each, log_factorials
 from ontosift.scoring.settings import Settings
 
 _MOST_CELLS = 20_000

@@ -1,7 +1,6 @@
 """The results table's columns: one schema for every method."""
 
 from collections.abc import Iterable
-from enum import Enum
 from typing import NamedTuple
 
 GENE_SEPARATOR = ", "  # with the space, since symbols such as ARG5,6 hold a comma
@@ -61,30 +60,28 @@ class ResultRow(NamedTuple):
         return self.posterior if self.signal_probability is None else self.signal_probability
 
 
-class ColumnType(Enum):
+class ColumnType(NamedTuple):
     """A column's type in a row and in a DataFrame."""
 
-    TEXT = str, "str"
-    LIST = tuple, "str"
-    FLAG = bool, "bool"
-    OPTIONAL_FLAG = bool, "boolean"
-    COUNT = int, "Int64"
-    NUMBER = float, "float64"
+    python_type: type
+    dtype: str
 
-    def __init__(self, python_type: type, dtype: str) -> None:
-        self.python_type, self.dtype, self.is_text = python_type, dtype, dtype == "str"
+    @property
+    def is_text(self) -> bool:
+        return self.dtype == "str"
 
 
+_NUMBER = ColumnType(float, "float64")
 _TYPE_OF_HINT = {
-    str: ColumnType.TEXT,
-    tuple[str, ...]: ColumnType.LIST,
-    bool: ColumnType.FLAG,
-    bool | None: ColumnType.OPTIONAL_FLAG,
-    int: ColumnType.COUNT,
-    int | None: ColumnType.COUNT,
+    str: ColumnType(str, "str"),
+    tuple[str, ...]: ColumnType(tuple, "str"),
+    bool: ColumnType(bool, "bool"),
+    bool | None: ColumnType(bool, "boolean"),
+    int: ColumnType(int, "Int64"),
+    int | None: ColumnType(int, "Int64"),
 }
 _HINTS = ResultRow.__annotations__
-_TYPES = {name: _TYPE_OF_HINT.get(hint, ColumnType.NUMBER) for name, hint in _HINTS.items()}
+_TYPES = {name: _TYPE_OF_HINT.get(hint, _NUMBER) for name, hint in _HINTS.items()}
 
 COLUMNS, SAMPLE_COLUMNS = ResultRow._fields[:-3], ResultRow._fields[-3:]
 FORMAT_1_COLUMNS = COLUMNS[: COLUMNS.index("direction")]
@@ -102,4 +99,4 @@ def full_columns(declared: Iterable[str]) -> tuple[str, ...]:
 
 def type_of(column: str) -> ColumnType:
     """A column that a method declares holds numbers."""
-    return _TYPES.get(column, ColumnType.NUMBER)
+    return _TYPES.get(column, _NUMBER)

@@ -1,20 +1,20 @@
 """The merge stage: the tables and records of several jobs become those of one run."""
 
+import html
 import json
 import shutil
 from collections import Counter
 from collections.abc import Sequence
-from typing import IO
+from typing import IO, Any
 
 from msgspec.structs import replace
 
 from ontosift.base.errors import DataError, UsageError, named
 from ontosift.files.opening import StrPath, as_paths, open_bytes
 from ontosift.files.outputs import staged_outputs
-from ontosift.results.columns import SAMPLE_COLUMNS
-from ontosift.results.multiqc import summarise
+from ontosift.results.columns import BRIEF_COLUMNS, SAMPLE_COLUMNS
 from ontosift.results.options import ResultFiles, record_path_for
-from ontosift.results.reading import LONGEST_HEADER, cut_short, is_results_header
+from ontosift.results.reading import LONGEST_HEADER, cut_short, is_results_header, read_chunks
 from ontosift.results.record import JobRecord, PartRecord, RecordWriter, RunRecord, read_record
 
 _MUST_AGREE = ("options", "methods", "index")
@@ -41,7 +41,7 @@ def merge(
         _join_tables(tables, table_stream)
         merged = _join_records(records, record_stream, keep_studies=bool(multiqc))
         if summary_stream:
-            summary = json.dumps(summarise(merged, tables), indent=2)
+            summary = json.dumps(_for_multiqc(merged, tables), indent=2)
             summary_stream.write(f"{summary}\n".encode())
 
 
@@ -117,3 +117,65 @@ def _check_agreement(first: RunRecord, other: RunRecord, places: str) -> None:
                 f"{places} differ in their {section} ({', '.join(differing)}); "
                 "merge only runs with the same index, methods and options"
             )
+
+
+def _for_multiqc(record: RunRecord, tables: Sequence[StrPath]) -> dict[str, Any]:
+    """The content of a `*_mqc.json` file. MultiQC takes its texts for HTML, so they are escaped."""
+    methods = list(record.methods)
+    best = _best_terms(tables, methods[0])
+    headers: dict[str, dict[str, Any]] = {
+        "ids": _count_column("Ids", "Gene ids in the list"),
+        "used": _count_column("Genes used", "Known, annotated and in the background"),
+        "unknown": {
+            "title": "Unknown",
+            "description": "Ids that the index does not know",
+            "suffix": "%",
+            "min": 0,
+            "max": 100,
+            "scale": "OrRd",
+        },
+        "background": _count_column("Background", "Genes of the background in the index"),
+    }
+    for number, method in enumerate(methods):
+        headers[f"significant_{number}"] = _count_column(html.escape(method), "Significant terms")
+    headers["best"] = {"title": "Best term", "description": html.escape(f"By {methods[0]}")}
+
+    rows = {}
+    for study in record.studies:
+        genes = study.genes
+        row: dict[str, float | str] = {
+            "ids": genes["ids"],
+            "used": genes["used"],
+            "unknown": round(100 * genes["unknown"] / max(1, genes["ids"]), 1),
+            "background": record.backgrounds[study.background].genes,
+        }
+        for number, method in enumerate(methods):
+            own = (each for each in study.results if each.method == method)
+            row[f"significant_{number}"] = sum(each.significant for each in own)
+        row["best"] = html.escape(best.get(study.name, "none"), quote=False)
+        rows[html.escape(study.name, quote=False)] = row
+    return {
+        "id": "ontosift",
+        "section_name": "ontosift",
+        "description": "Genes used and significant terms, for each gene list.",
+        "plot_type": "table",
+        "pconfig": {"id": "ontosift_lists", "title": "ontosift: gene lists"},
+        "headers": headers,
+        "data": rows,
+    }
+
+
+def _count_column(title: str, description: str) -> dict[str, Any]:
+    return {"title": title, "description": description, "format": "{:,.0f}", "min": 0}
+
+
+def _best_terms(tables: Sequence[StrPath], method: str) -> dict[str, str]:
+    """Each study's significant term with the highest score; of equals, the first."""
+    best: dict[str, tuple[float, str]] = {}
+    for table in tables:
+        for chunk in read_chunks(table, {*BRIEF_COLUMNS, "name"}):
+            called = chunk[chunk["significant"] & (chunk["method"] == method)]
+            for row in called.to_dict("records"):
+                if row["study"] not in best or row["score"] > best[row["study"]][0]:
+                    best[row["study"]] = row["score"], f"{row['term']} {row.get('name', '')}"
+    return {study: term.strip() for study, (_, term) in best.items()}

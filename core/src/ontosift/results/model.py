@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ontosift.results.columns import GENE_SEPARATOR, ColumnType, ResultRow, type_of
+from ontosift.results.columns import GENE_SEPARATOR, ResultRow, type_of
 from ontosift.results.record import RunRecord
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ class Results:
     def values(self, name: str) -> list[Any]:
         """A column as a row has it: as its `cells`, but with genes as tuples."""
         cells = self.cells(name)
-        if type_of(name) is not ColumnType.LIST:
+        if type_of(name).python_type is not tuple:
             return cells
         return [tuple(map(intern, cell.split(GENE_SEPARATOR))) if cell else () for cell in cells]
 

@@ -38,7 +38,7 @@ class Outcome(NamedTuple):
     values: GeneValues
     list_was_given: bool  # beside the ranking, if there is one; a table's cutoff is no such list
     comparison: ComparisonRecord | None
-    answers: Sequence[Answer]  # by method, then by namespace
+    answers: Sequence[Answer] = ()  # by method, then by namespace
 
     @property
     def name(self) -> str:

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from ontosift.base.arrays import Floats
-from ontosift.results.columns import ColumnType, type_of
+from ontosift.results.columns import type_of
 from ontosift.results.model import Cells, Results
 
 _DIGITS = 8
@@ -71,7 +71,7 @@ def _lines(pieces: list[_Piece], row_count: int) -> str:
 def _numbers(columns: Mapping[str, Cells], row_count: int) -> _Piece:
     """For each row, its cells of these columns, each after a tab."""
     arrays = {name: each for name, each in columns.items() if isinstance(each, np.ndarray)}
-    fractions = [name for name in arrays if type_of(name) is ColumnType.NUMBER]
+    fractions = [name for name in arrays if type_of(name).python_type is float]
     cells = dict(zip(fractions, _rounded(np.array([arrays[n] for n in fractions])), strict=True))
     for name in columns.keys() - cells.keys():
         kind = type_of(name).python_type

@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, Protocol
 
 import pluggy
 
-from ontosift.base.errors import PluginError
 from ontosift.base.options import Option, declared_options
 from ontosift.scoring.settings import Correction
 
@@ -155,13 +154,6 @@ class Method(ABC):
     effect: ClassVar[str] = ""
     """What `Scores.effect` measures, such as "log2 odds ratio"."""
     columns: ClassVar[tuple[Column, ...]] = ()
-
-    def __init_subclass__(cls) -> None:
-        if isinstance(getattr(cls, "statistics", None), tuple | list | set | frozenset):
-            raise PluginError(
-                f"{cls.__name__} declares `statistics`; replace it with "
-                "takes = 'list' (for fisher), 'ranking' (for ks) or 'either' (for both)"
-            )
 
     def __post_init__(self) -> None:
         for declared in self.options():

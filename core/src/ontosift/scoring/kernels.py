@@ -12,8 +12,7 @@ import numpy as np
 from ontosift.base.arrays import Floats, Ints, Mask, Offsets, Words, read_only
 from ontosift.base.kernels.jit import kernel
 from ontosift.base.rows import Rows
-from ontosift.scoring.fisher import NEGLIGIBLE, tail_start
-from ontosift.scoring.ks import ks_tail
+from ontosift.scoring.classic_tests import NEGLIGIBLE, ks_tail, tail_start
 
 _ONE, _SIX, _LAST_BIT = np.uint64(1), np.uint64(6), np.uint64(63)
 _LARGE_SHARE = 1 / 256  # of the genes: a smaller term is joined faster gene by gene

@@ -32,7 +32,7 @@ class MethodRunner:
 
     def __init__(self, label: str, method: Method, universe: Universe, settings: Settings) -> None:
         self._label, self._method = label, method
-        self._universe, self._settings = universe, settings
+        self.universe, self._settings = universe, settings
         with blaming(self._label):
             self._scorer = method.prepare(universe)
         self._null_best: dict[int, Floats] = {}
@@ -73,7 +73,7 @@ class MethodRunner:
                 batch = score_batch(studies, rngs)
             else:
                 batch = map(self._scorer.score, studies, rngs)
-            checked = [checked_scores(self._method, scores, self._universe) for scores in batch]
+            checked = [checked_scores(self._method, scores, self.universe) for scores in batch]
             if len(checked) != len(studies):
                 raise ValueError("score_batch must return Scores for each study")
             return checked
@@ -84,7 +84,7 @@ class MethodRunner:
 
     def _best_of_random_lists(self, size: int) -> Floats:
         if size not in self._null_best:
-            universe, best = self._universe, []
+            universe, best = self.universe, []
             rng = self._generator(f"permutation {size}".encode())
             for _ in range(self._settings.permutations):
                 mask = np.zeros(universe.gene_count, np.bool_)

@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 
 from ontosift.base.arrays import Floats, Ints, Mask, read_only
 from ontosift.base.rows import Rows
+from ontosift.scoring.classic_tests import fisher_each, ks_each
 from ontosift.scoring.corrections import Corrected, corrected
-from ontosift.scoring.fisher import fisher_each
-from ontosift.scoring.ks import ks_each
 from ontosift.scoring.settings import Correction, Settings
 from ontosift.scoring.universe import Universe
 

@@ -12,7 +12,7 @@ from ontosift.base.errors import DataError, UsageError, named
 from ontosift.base.rows import Rows, frozen_rows, joined, reach_upwards, sets_of_pairs
 from ontosift.index.model import Index
 from ontosift.index.ontology import Ontology
-from ontosift.scoring.fisher import log_factorials
+from ontosift.scoring.classic_tests import log_factorials
 from ontosift.scoring.settings import Settings
 
 
