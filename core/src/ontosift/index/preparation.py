@@ -31,39 +31,12 @@ _REGULATES = ("regulates", "negatively_regulates", "positively_regulates")
 Filters = dict[str, list[str]]  # the filtering options, spelled as the files spell them
 
 
+@paused_collector()
 def build_index(sources: Sources, loaded: Index | None) -> Index:
     """A new index, or a copy of the loaded one, with the id maps and sets of `sources`."""
-    taxa = taxon_numbers(sources.taxon)
+    taxa, filters, ontology = taxon_numbers(sources.taxon), _filters(sources), sources.ontology
     for path in sources.files().values():
         check_exists(path)  # before the seconds that the ontology takes
-    with paused_collector():
-        index, reader = (loaded, None) if loaded else _read_annotations(sources, taxa)
-        own_taxa = taxa or index.provenance.get("taxa", ())
-        id_maps = [read_id_map(path, own_taxa) for path in sources.id_map]
-        collections = [read_collection(path, sources) for path in sources.sets]
-        files = reader.files if reader else []
-        if reader:
-            id_maps, collections = reader.id_maps + id_maps, reader.collections + collections
-            if not (files or collections):
-                raise UsageError(f"give {named('annotations')}; a GPI only names a GPAD's genes")
-        check_taxon_is_used(taxa, [file["format"] for file in files] + [x.format for x in id_maps])
-        if reader and reader.annotations.codes:
-            index, symbols = _with_annotations(index, reader.annotations)
-            if len(reader.files) > 1:
-                index = join_sources(index, symbols, id_maps)
-            _log_summary(index)
-        elif sources.ontology:
-            raise DataError(
-                f"the annotations name no term of the ontology; give gene sets as {named('sets')}, "
-                f"without {named('ontology')} or beside its own {named('annotations')}",
-                place=sources.annotations[0],
-            )
-        return extended(index, id_maps, collections, sources.allow_other_species)
-
-
-def _read_annotations(sources: Sources, taxa: list[str]) -> tuple[Index, AnnotationReader]:
-    """An index without genes, and the reader that holds its rows."""
-    filters, ontology = _filters(sources), sources.ontology
     terms, release = parse_ontology(read_text(ontology), ontology) if ontology else ([], "")
     reader = AnnotationReader(sources, TermFinder([term.id for term in terms]), taxa)
     for path in sources.annotations:
@@ -77,7 +50,27 @@ def _read_annotations(sources: Sources, taxa: list[str]) -> tuple[Index, Annotat
         "filters": filters if ontology else filters | {"relations": []},
     }
     graph = assemble_ontology(terms, filters["relations"], str(ontology))
-    return Index.of(graph, provenance=provenance), reader
+    index = loaded or Index.of(graph, provenance=provenance)
+
+    own_taxa = taxa or index.provenance.get("taxa", ())
+    id_maps = reader.id_maps + [read_id_map(path, own_taxa) for path in sources.id_map]
+    collections = reader.collections + [read_collection(path, sources) for path in sources.sets]
+    if not (loaded or reader.files or collections):
+        raise UsageError(f"give {named('annotations')}; a GPI only names a GPAD's genes")
+    formats = [file["format"] for file in reader.files] + [each.format for each in id_maps]
+    check_taxon_is_used(taxa, formats)
+    if reader.annotations.codes:
+        index, symbols = _with_annotations(index, reader.annotations)
+        if len(reader.files) > 1:
+            index = join_sources(index, symbols, id_maps)
+        _log_summary(index)
+    elif ontology:
+        raise DataError(
+            f"the annotations name no term of the ontology; give gene sets as {named('sets')}, "
+            f"without {named('ontology')} or beside its own {named('annotations')}",
+            place=sources.annotations[0],
+        )
+    return extended(index, id_maps, collections, sources.allow_other_species)
 
 
 def _filters(sources: Sources) -> Filters:
