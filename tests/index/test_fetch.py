@@ -321,6 +321,12 @@ def test_each_remedy_for_a_database_that_fails(
     assert fetch(*add(name)).code == 0
 
 
+def test_a_release_is_named_by_its_date(fetch):
+    assert "--release takes a date such as" in fetch("--release", "January 2017").err
+    assert fetch("--release", "2017-01-01").code == 0
+    assert ontosift.load_index("index").provenance["fetched"]["release"] == "2017-01-01"
+
+
 def test_a_release_that_lacks_the_file_has_a_remedy(fetch, server):
     server.faults[GAF] = [404] * 2
     assert "give --release a date that" in fetch().err

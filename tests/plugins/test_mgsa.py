@@ -113,6 +113,20 @@ def test_the_default_effort_matches_exact_enumeration_within_its_stated_error(na
     assert abs(np.sum(signal_gaps)) <= 0.015 * len(signal_gaps)
 
 
+def test_more_effort_mends_chains_that_disagree():
+    study = flat_study(PROBLEMS["random 1"][0], 70, PROBLEMS["random 1"][1])
+
+    def runs(effort):
+        scorer = ontosift.make_method(f"mgsa:effort={effort}").prepare(study.universe)
+        return [scorer.score(study, np.random.default_rng(seed)) for seed in range(20)]
+
+    assert any("raise its option effort" in "".join(each.warnings) for each in runs(0.1))
+    sets, probability = exact_posterior(study)
+    for scores in runs(2):
+        assert not scores.warnings
+        np.testing.assert_allclose(scores.posterior, probability @ sets, atol=0.06)
+
+
 @capped_here()
 def test_the_answer_comes_from_one_plan(monkeypatch):
     runs, run = [], Chain.run

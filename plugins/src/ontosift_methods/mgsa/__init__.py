@@ -90,7 +90,9 @@ class Scorer:
             before, length = sum(chain.work for chain in chains), math.ceil(sweeps)
             trial = [chain.run(plan, length) for chain in chains]
             cost = max(sum(chain.work for chain in chains) - before, 1) / length / len(trial)
-            posterior, is_first = np.mean([each.posterior for each in trial], axis=0), not samples
+
+            is_first = not samples
+            posterior = np.mean([each.posterior for each in trial], axis=0)
             if is_first and min(chain.p for chain in chains) < _LOOSE_P:
                 chains += _further_chains(study, posterior, rng)
             samples += trial
@@ -99,6 +101,7 @@ class Scorer:
             # A chance never falls: on too low a chance, a term is seldom listed and then sticks.
             earned = np.maximum(earned, posterior / least_sure)
             plan = _new_plan(study, chains, samples, earned)
+
             error = _error([self._shared(each.posterior) for each in trial])
             needed = self._effort * _sweeps_needed(error, length, cost, len(trial), first)
             if not is_first and needed <= 8 * sweeps:
