@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -7,8 +8,10 @@ from dataclasses import dataclass
 import pytest
 
 import ontosift
+from ontosift import Column
 from ontosift.enrichment.request import choose_methods
-from ontosift.scoring.plugins import check_declaration, method_names
+from ontosift.results.columns import ResultRow
+from ontosift.scoring.plugins import RESERVED_COLUMNS, check_declaration, method_names
 from ontosift.testing import MethodContract, toy_index
 
 PLUGIN = """
@@ -94,6 +97,9 @@ def test_two_plugins_with_one_name_are_an_error(with_plugins, enrich_args):
     assert done.returncode == 1
     assert "rival 1.0" in done.stderr
     assert f"ontosift {ontosift.__version__}" in done.stderr
+    assert "uninstall all but one" in done.stderr
+    shutil.rmtree("rival-1.0.dist-info")
+    assert "\telim\tCC\t" in with_plugins({}, *enrich_args, "--method", "elim").stdout
 
 
 @pytest.mark.parametrize("args", [["--help"], ["methods"], ["enrich", "--help"]])
@@ -162,16 +168,39 @@ def test_commas_part_methods_up_to_an_option_that_is_a_list(text, labels):
 
 
 @pytest.mark.parametrize(
-    "member",
+    ("member", "wrong", "message", "right"),
     [
-        {"takes": "table"},
-        {"columns": (ontosift.Column("p_value", "Taken."),)},
-        {"columns": (ontosift.Column("two\twords", "No title."),)},
+        ("takes", "table", "set takes to 'list', 'ranking' or 'either'", "either"),
+        ("name", "die", "set name = 'dice'", "dice"),
+        ("kind", "p-value", "set kind to an ontosift.Kind", ontosift.Kind.P_VALUE),
+        ("citation", "none", "set citation to an ontosift.Citation", ontosift.Citation("none")),
+        ("columns", [Column("p_value", "")], "names of their own", [Column("own", "")]),
+        ("columns", [Column("two\twords", "")], "lower-case", [Column("two_words", "")]),
     ],
 )
-def test_a_wrong_declaration_is_refused(member):
-    with pytest.raises(ontosift.PluginError, match=next(iter(member))):
-        check_declaration(dataclass(frozen=True)(type("Wrong", (Dice,), member)), "dice")
+def test_a_wrong_declaration_is_refused_until_it_is_mended(member, wrong, message, right):
+    with pytest.raises(ontosift.PluginError, match=message):
+        check_declaration(dataclass(frozen=True)(type("Wrong", (Dice,), {member: wrong})), "dice")
+    mended = type("Mended", (Dice,), {member: right})
+    with pytest.raises(ontosift.PluginError, match="decorate the class"):
+        check_declaration(mended, "dice")
+    check_declaration(dataclass(frozen=True)(mended), "dice")
+
+
+def test_no_column_of_the_table_is_free_for_a_method():
+    assert set(ResultRow._fields) == RESERVED_COLUMNS
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "message"),
+    [
+        ("@hookimpl", "", "no function ontosift_method marked with @hookimpl"),
+        ("return Half", "return Half()", "must return a subclass of ontosift.Method"),
+    ],
+)
+def test_a_wrong_hook_is_broken_until_it_is_mended(with_plugins, right, wrong, message):
+    assert message in with_plugins({"a": ("half", PLUGIN.replace(right, wrong))}, "methods").stdout
+    assert "half: Scales the classic" in with_plugins({"a": ("half", PLUGIN)}, "methods").stdout
 
 
 def test_importing_changes_nothing_in_numba_or_scipy():

@@ -172,6 +172,9 @@ def test_a_method_that_ignores_territory_says_so_everywhere(cli):
     term = pd.read_csv("r.tsv", sep="\t").term[0]
     told = ontosift.explain(INDEX, term, method="classic", **RUN)
     assert "classic does not allow for territory" in " ".join(told.split())
+    mapped(cli, "--method", "sift,goseq")
+    assert not record()["warnings"]
+    assert all("territory" in each["covariates"] for each in record()["studies"][0]["results"])
 
 
 def test_a_batch_takes_regions_for_each_sample():
