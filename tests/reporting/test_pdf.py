@@ -51,6 +51,7 @@ def test_the_pdf_holds_every_finding(human, example, tmp_path, count):
         ).split()
     )
     assert len(rows) > 200
+    assert rows.name.iloc[0][:20] in read_pdf(tmp_path / "report", "-l", "1")  # no empty first page
     assert [name for name in rows.name if name.replace(" ", "") not in text] == []
 
 

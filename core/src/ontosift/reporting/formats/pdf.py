@@ -27,7 +27,7 @@ from ontosift.reporting.drawing import FAINT, INK, MUTED, RULE
 _EAST_ASIAN = {"STSong-Light": "gbk", "HeiseiKakuGo-W5": "euc_jp", "HYGothic-Medium": "euc_kr"}
 _MARGIN = 42
 _WIDTH = A4[0] - 2 * _MARGIN - 12  # a frame pads its content by 6 points
-_TALLEST = 0.7 * A4[1]
+_TALLEST, _FIRST_LINES = 0.7 * A4[1], 64
 _HEADINGS = {"title": 17, "section": 12.5, "heading": 10, "fold": 8.5}
 _BOXED = {"borderPadding": 5, "spaceBefore": 9, "spaceAfter": 10, "leftIndent": 5, "rightIndent": 5}
 _STYLES: dict[str, dict[str, Any]] = {
@@ -80,6 +80,8 @@ def _flowables(blocks: Iterable[Block], details: list[Fold]) -> Iterator[Any]:
                 yield _paragraph(words, role)
             case Tabulation():
                 details += [fold for fold in block.folds if fold.on_paper]
+                # A heading is kept with room for the first lines, and not with the whole table.
+                yield from [platypus.Spacer(0, _FIRST_LINES), platypus.Spacer(0, -_FIRST_LINES)]
                 yield _tabulation(block)
             case Fold(title, inside, on_paper=True):
                 yield _paragraph(title, "fold")
@@ -87,7 +89,8 @@ def _flowables(blocks: Iterable[Block], details: list[Fold]) -> Iterator[Any]:
             case Fold(title):
                 yield _paragraph(title, "note")
             case Plot(_, title, caption, figure):
-                yield _paragraph(title, "fold")
+                if title:
+                    yield _paragraph(title, "fold")
                 yield _Drawing(figure)
                 yield _paragraph(caption, "note")
 

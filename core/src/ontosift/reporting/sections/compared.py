@@ -16,6 +16,7 @@ from ontosift.results.columns import ResultRow
 
 _PLOTTED_TERMS, _PLOTTED_FOR_FEW = 50, 24
 _SHARED_GROUPS, _NAMED_TERMS = 12, 4
+_PARTICULAR, _UNCLEAR = "Particular to {}", "Enriched in {} alone, but not clearly more there"
 _STRONGEST = 20  # -log10 p of the largest dot
 
 
@@ -44,9 +45,10 @@ def lists(run: ReportedRun, comparison: Comparison | None) -> Iterator[Block]:
     lines, folds = list[list[Words]](), list[Fold]()
     columns = [("Term", 1), *((name, 0.3) for name in label.values())]
     for title, rows in (shared | particular | unclear).items():
-        lines.append([Span(title, "strong"), wording.some_terms(rows, _NAMED_TERMS)])
-        cells = [[row.label, *_amounts(comparison, row)] for row in rows]
-        folds.append(Fold(title, [Tabulation(columns, cells, len(studies))], on_paper=False))
+        if rows:
+            lines.append([Span(title, "strong"), wording.some_terms(rows, _NAMED_TERMS)])
+            cells = [[row.label, *_amounts(comparison, row)] for row in rows]
+            folds.append(Fold(title, [Tabulation(columns, cells, len(studies))], on_paper=False))
     yield Tabulation([("Lists", 2), ("Terms", 5)], lines, folds=folds)
     yield Paragraph(
         "A term is enriched where it is a finding, or its p-value is at most "
@@ -59,19 +61,20 @@ def lists(run: ReportedRun, comparison: Comparison | None) -> Iterator[Block]:
 
 def _groups(comparison: Comparison, label: dict[str, str]) -> list[dict[str, list[ResultRow]]]:
     """The shared, the particular and the other terms, by title. Each term is in one group."""
-    shared, particular, unclear = groups = [dict[str, list[ResultRow]]() for _ in range(3)]
-    for row in comparison.arranged_terms():
+    shared: dict[str, list[ResultRow]] = {}
+    particular = {_PARTICULAR.format(name): list[ResultRow]() for name in label.values()}
+    unclear = {_UNCLEAR.format(name): list[ResultRow]() for name in label.values()}
+    for row in comparison.terms:
         names = [label[study] for study in comparison.enriched_in(row) or [row.study]]
         if own := comparison.particular(row):
-            particular.setdefault(f"Particular to {label[own]}", []).append(row)
+            particular[_PARTICULAR.format(label[own])].append(row)
         elif len(names) > 1:
             title = f"Shared by {wording.listed(names)}"
             fits = title in shared or len(shared) < _SHARED_GROUPS
             shared.setdefault(title if fits else "Shared by other lists", []).append(row)
         else:
-            title = f"Enriched in {names[0]} alone, but not clearly more there"
-            unclear.setdefault(title, []).append(row)
-    return groups
+            unclear[_UNCLEAR.format(*names)].append(row)
+    return [shared, particular, unclear]
 
 
 def _amounts(comparison: Comparison, row: ResultRow) -> Iterator[Words]:

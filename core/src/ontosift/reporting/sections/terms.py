@@ -95,7 +95,6 @@ def _verdict(row: ResultRow) -> str:
 def side_by_side(run: ReportedRun) -> Iterator[Block]:
     if len(run.methods) < 2:
         return
-    yield Paragraph("Each method's best findings, with the adjusted p-value or the probability.")
     count = 10 if len(run.namespaces) == 1 else 5
     for number, study in enumerate(run.studies[:_COMPARED_STUDIES]):
         groups = [group_rows(run.answer(study, each).findings, "namespace") for each in run.methods]
@@ -106,8 +105,8 @@ def side_by_side(run: ReportedRun) -> Iterator[Block]:
             blocks.append(Paragraph(wording.namespace_title(namespace), "heading"))
             blocks.append(Tabulation([(method, 1) for method in run.methods], cells))
         yield Fold(study, blocks, open=not number)
-    if len(run.studies) > _COMPARED_STUDIES:
-        yield Paragraph(f"These are the first {_COMPARED_STUDIES} lists.", "note")
+    some = f" in the first {_COMPARED_STUDIES} lists" if run.studies[_COMPARED_STUDIES:] else ""
+    yield Paragraph(f"Each method's best findings{some}, with adjusted p or probability.", "note")
 
 
 def _entry(row: ResultRow) -> Words:
