@@ -194,17 +194,19 @@ class _Planner:
             return shared
         if own is None or (is_named and genes.rivals(shared, [own])):
             among = [*self.leads, *self._titled["gene"]]
-            raise self._ask("which genes each contrast has", self._role, "gene", among)
+            options = [f"{self._role}_column", "gene_column"]
+            raise self._ask("which genes each contrast has", options, among)
         return shared if is_named else own
 
     def _unpaired(self) -> DataError:
         among = [*self._titled["padj"], *self._titled["lfc"]]
-        return self._ask("which fold changes go with which p-values", "padj", "lfc", among)
+        question = "which fold changes go with which p-values"
+        return self._ask(question, ["padj_column", "lfc_column"], among)
 
-    def _ask(self, question: str, role: str, other: str, among: Sequence[Meaning]) -> DataError:
-        options = f"{named(f'{role}_column')} and {named(f'{other}_column')}"
+    def _ask(self, question: str, options: Sequence[str], among: Sequence[Meaning]) -> DataError:
         return self._grid.error(
-            f"it is unclear {question}; choose one contrast with {options} "
+            f"it is unclear {question}; choose one contrast with "
+            f"{' and '.join(map(named, options))} "
             f"(there are {self._grid.labels(map(_COLUMN, among))})"
         )
 
