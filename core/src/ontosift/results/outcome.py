@@ -26,7 +26,7 @@ from ontosift.studies.gene_values import GeneValues
 _FIRST_ROWS, _REJECTED_IDS, _SCORED_FINDINGS = 5, 200, 24
 # By the study's direction: the words for against it, neither, and with it.
 _DIRECTIONS = {"up": ["down", "", "up"], "down": ["up", "", "down"], "": ["bottom", "", "top"]}
-_ids_and_names: WeakKeyDictionary[Universe, tuple[Texts, Texts]] = WeakKeyDictionary()
+_texts: WeakKeyDictionary[Universe, tuple[Texts, Texts, Texts]] = WeakKeyDictionary()
 
 
 class Outcome(NamedTuple):
@@ -94,11 +94,11 @@ class Outcome(NamedTuple):
             among = Rows(genes.start, (is_used.cumsum(dtype=np.int32) - 1).take(genes.items))
             if self.values.row is not None:
                 places, ids = self.values.row, self.values.ids
-        numbers = universe.index_genes.take(used)
-        symbols = picked(universe.index.genes, numbers)
-        pairs = zip(places.take(numbers).tolist(), symbols, strict=True)
-        spelled = [ids[place] if place >= 0 else symbol for place, symbol in pairs]
-        return _gene_cells(among, as_genes(spelled), as_genes(symbols))
+        symbols = _texts_of(universe)[2].take(used)
+        places = places.take(universe.index_genes.take(used))
+        spelled = symbols.copy()
+        spelled[places >= 0] = as_genes(picked(ids, places[places >= 0]))
+        return _gene_cells(among, spelled, symbols)
 
     def bias_warnings(self) -> Iterator[str]:
         """Regions favour genes with large territories, so a method that ignores that misleads."""
@@ -155,13 +155,17 @@ class Outcome(NamedTuple):
         return record
 
 
+def _texts_of(universe: Universe) -> tuple[Texts, Texts, Texts]:
+    """Its terms' ids and names, and its genes' symbols. The index has tidied the names."""
+    if universe not in _texts:
+        names = np.fromiter(universe.term_names, object)
+        _texts[universe] = as_texts(universe.term_ids), names, as_genes(universe.gene_ids)
+    return _texts[universe]
+
+
 def _term_columns(study: Study, rows: RankedTerms) -> dict[str, Cells]:
     """Each row's term, and what the method and the samples say of it."""
-    universe = study.universe
-    if universe not in _ids_and_names:  # the index has tidied the names
-        names = np.fromiter(universe.term_names, object)
-        _ids_and_names[universe] = as_texts(universe.term_ids), names
-    ids, names = (each.take(rows.terms) for each in _ids_and_names[universe])
+    ids, names = (each.take(rows.terms) for each in _texts_of(study.universe)[:2])
     columns = {"term": ids, "name": names, "significant": rows.significant}
     if samples := study.samples:
         tested = samples.difference, samples.p_value, samples.p_adjusted

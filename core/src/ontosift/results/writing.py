@@ -4,7 +4,7 @@ msgspec writes the numbers and flags: JSON spells them as a table may, in a thir
 """
 
 from collections.abc import Iterable, Mapping
-from itertools import groupby
+from itertools import groupby, islice, repeat
 from typing import Any
 
 import msgspec
@@ -70,20 +70,25 @@ def _lines(pieces: list[_Piece], row_count: int) -> str:
 
 def _numbers(columns: Mapping[str, Cells], row_count: int) -> _Piece:
     """For each row, its cells of these columns, each after a tab."""
-    arrays = {name: each for name, each in columns.items() if isinstance(each, np.ndarray)}
-    fractions = [name for name in arrays if type_of(name).python_type is float]
-    cells = dict(zip(fractions, _rounded(np.array([arrays[n] for n in fractions])), strict=True))
-    for name in columns.keys() - cells.keys():
+    cells: dict[str, Iterable[Any]] = {}
+    fractions = {}
+    for name, column in columns.items():
         kind = type_of(name).python_type
-        if name not in arrays:
-            cells[name] = [_cell(columns[name], kind)] * (row_count if arrays else 1)
-        elif arrays[name].dtype.kind == "f":  # counts or flags, of which some may be missing
-            cells[name] = [kind(each) if each == each else _EMPTY for each in arrays[name].tolist()]
+        if not isinstance(column, np.ndarray):
+            cells[name] = repeat(_cell(column, kind))
+        elif kind is float:
+            fractions[name] = column
+        elif column.dtype.kind == "f":  # counts or flags, of which some may be missing
+            cells[name] = [kind(each) if each == each else _EMPTY for each in column.tolist()]
         else:
-            cells[name] = arrays[name].tolist()
-    rows = zip(*(cells[name] for name in columns), strict=True)
-    lines = _JSON.encode_lines(rows).translate(_AS_TABS).decode().split("]\n")[:-1]
-    return lines if arrays else lines[0]
+            cells[name] = column.tolist()
+    if fractions:
+        cells.update(zip(fractions, _rounded(np.array([*fractions.values()])), strict=True))
+    varies = any(isinstance(column, np.ndarray) for column in columns.values())
+    rows = zip(*(cells[name] for name in columns), strict=False)
+    text = _JSON.encode_lines(islice(rows, row_count if varies else 1))
+    lines = text.translate(_AS_TABS).decode().split("]\n")[:-1]
+    return lines if varies else lines[0]
 
 
 def _rounded(columns: Floats) -> list[list[Any]]:
