@@ -3,10 +3,10 @@
 import copy
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -39,14 +39,15 @@ _HOW_BITS = 4
 _LONGEST_CELL = 20_000
 _REMEMBERED = 1_000_000
 
+# The long patterns are compiled on first use, since most lists need none.
 # Only ids whose suffix is known to be a version or an isoform: the worm gene F09E5.3 has none.
-_VERSIONED = re.compile(
+_VERSIONED = (
     r"(?i)(ENS[A-Z]*\d{6,}|[NXYW][MRP]_\d+|AT[1-5CM]G\d{5})\.\d+(?:_\d+|_PAR_Y)?"
     r"|([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})[-.]\d+"
     r"|(\d+)\.0"
 )
 _MONTH = r"(jan|feb|m[aäe]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])t?\.?"
-_DAMAGED = re.compile(
+_DAMAGED = (
     rf"(?i)\d\d?[-./ ]+{_MONTH}([-./ ]+\d{{2,4}})?|{_MONTH}[-/ ]\d\d"
     r"|\d{1,4}([-/.])\d\d?\4\d{2,4}([ T][\d:]+)?|\d([.,]\d+)?E\+\d+|#(NAME\?|REF!|VALUE!)"
 )
@@ -57,7 +58,7 @@ _BETWEEN_IDS = re.compile(r"\s*(?:///|[;|]|, |(?<!\d),|,(?!\d))\s*")
 
 
 def without_version(id_: str) -> str:
-    found = ("." in id_ or "-" in id_) and _VERSIONED.fullmatch(id_)
+    found = ("." in id_ or "-" in id_) and re.fullmatch(_VERSIONED, id_)
     return found[found.lastindex or 0] if found else id_
 
 
@@ -65,8 +66,7 @@ def _plain(id_: str) -> str:
     return without_version(id_.strip()).casefold()
 
 
-@dataclass(frozen=True, eq=False)
-class Match:
+class Match(NamedTuple):
     """For each id as typed: its gene's number in the index, or -1, and how it was found."""
 
     ids: Sequence[str]
@@ -131,7 +131,7 @@ class _Answers(dict[str, int]):
             return _NOT_FOUND
         if id_.isalnum():
             return self._loosely(id_) if found is _NOT_FOUND else found
-        if _DAMAGED.fullmatch(id_):
+        if re.fullmatch(_DAMAGED, id_):
             return -1, How.SPREADSHEET_DAMAGE
         if found is not _NOT_FOUND:
             return found

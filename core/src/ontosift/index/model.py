@@ -67,8 +67,8 @@ class Index:
     @cached_property
     def namespaces(self) -> list[str]:
         """The namespaces that have annotations."""
-        used = np.bincount(self.ontology.namespace_of[self.annotation_term])
-        return [self.ontology.namespaces[number] for number in np.flatnonzero(used)]
+        used = self.ontology.namespace_of[np.bincount(self.annotation_term).nonzero()]
+        return [self.ontology.namespaces[number] for number in np.bincount(used).nonzero()[0]]
 
     def __repr__(self) -> str:
         return f"<Index of {len(self.genes):,} genes in {', '.join(self.namespaces)}>"

@@ -1,5 +1,6 @@
 """Fisher's exact test and the one-sided Kolmogorov-Smirnov test, in natural logarithms."""
 
+import functools
 import math
 from typing import Any
 
@@ -13,7 +14,12 @@ _STRETCH = 22  # steps, which are enough for most tails
 
 
 def log_factorials(largest: int) -> Floats:
-    return read_only(np.fromiter(map(math.lgamma, range(1, largest + 2)), np.float64))
+    return _log_factorials(1 << largest.bit_length())[: largest + 1]
+
+
+@functools.cache
+def _log_factorials(count: int) -> Floats:
+    return read_only(np.fromiter(map(math.lgamma, range(1, count + 1)), np.float64))
 
 
 def fisher_each(hits: Ints, sizes: Ints, study: int, total: int, log_factorial: Floats) -> Floats:

@@ -70,8 +70,9 @@ class Universe:
     def parents(self) -> Rows:
         ontology = self.index.ontology
         places = _numbering(self.index_terms, len(ontology.ids))
+        left_out = _in_namespace(ontology, self.namespace) & (places < 0)
         nearest = _edges_up(ontology, places >= 0).take(self.index_terms)
-        above = reach_upwards(nearest, _edges_up(ontology, places < 0))
+        above = reach_upwards(nearest, _edges_up(ontology, left_out))
         return _known_pairs(above.owners(), places.take(above.items), self.term_count)
 
     @cached_property
@@ -150,8 +151,11 @@ class EmptyUniverseError(DataError):
 
 
 def is_flat(ontology: Ontology, namespace: str) -> bool:
-    homes = ontology.namespace_of[ontology.edge_child]
-    return ontology.namespaces.index(namespace) not in homes
+    return not _in_namespace(ontology, namespace).take(ontology.edge_child).any()
+
+
+def _in_namespace(ontology: Ontology, namespace: str) -> Mask:
+    return np.equal(ontology.namespace_of, ontology.namespaces.index(namespace))
 
 
 def chosen_namespaces(index: Index, names: Sequence[str]) -> list[str]:
@@ -178,7 +182,7 @@ def build_universe(
     """`background` is a mask over `index.genes`, and `subset` one over the ontology's terms."""
     ontology = index.ontology
     namespace = ontology.find_namespace(namespace)
-    in_namespace = ontology.namespace_of == ontology.namespaces.index(namespace)
+    in_namespace = _in_namespace(ontology, namespace)
     if background is None:
         background = index.usual_background()
     rows = np.flatnonzero(
