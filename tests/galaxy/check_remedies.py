@@ -25,8 +25,8 @@ A_LONG_FIELD = "“Column of the annotation's genes” (under “Advanced option
 SETS = "files/* index/species index/preparation index/readers/* index/storage index/options"
 # The modules whose messages each tool can show.
 MODULES = {
-    "enrich": f"{SETS} index/orthologs index/gene_columns studies/* samples/* scoring/* enrichment/*"
-    " reporting/* explaining/*",
+    "enrich": f"{SETS} index/orthologs index/gene_columns studies/* samples/* scoring/*"
+    " enrichment/* reporting/* explaining/*",
     "prepare": f"{SETS} index/contents",
     "fetch": "index/fetching index/organisms index/pathway* index/preparation",
     "score": f"{SETS} samples/* results/reading",

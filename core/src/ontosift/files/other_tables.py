@@ -3,7 +3,7 @@
 import re
 
 from ontosift.base.errors import DataError
-from ontosift.files.cells import plain
+from ontosift.files.cells import is_decimal, plain
 from ontosift.files.tables import TITLE_ROWS, Table
 
 # A header that fits each of a row's patterns, by `plain` titles.
@@ -25,7 +25,8 @@ _REGION = re.compile(
 
 
 def holds_results(table: Table) -> bool:
-    return any(map(_heads_results, table.first_rows[:TITLE_ROWS]))
+    rows = (cells[:50] for cells in table.first_rows[:TITLE_ROWS] if cells[1:])
+    return any(_heads_results(cells) for cells in rows if not any(map(is_decimal, cells)))
 
 
 def refuse_results(table: Table) -> None:
@@ -38,7 +39,7 @@ def refuse_results(table: Table) -> None:
 
 
 def _heads_results(cells: list[str]) -> bool:
-    titles = "\n".join(map(plain, cells[:50]))
+    titles = "\n".join(map(plain, cells))
 
     def has(pattern: str) -> bool:
         return bool(re.search(f"(?m)^({pattern})$", titles))
