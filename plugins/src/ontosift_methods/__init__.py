@@ -1,6 +1,6 @@
 """The built-in methods. Each is a plugin like any other, and uses only ontosift's public API.
 
-The two that most runs use are declared here, so that those runs need not define the `others`.
+Defining a dataclass takes a millisecond, so sift and classic are declared apart from the `others`.
 """
 
 from __future__ import annotations
@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from types import SimpleNamespace
-from typing import Literal
 
 import ontosift
-from ontosift import Citation, Kind, Method, hookimpl, option
+from ontosift import Citation, Kind, Method, hookimpl
 
 ALEXA_2006 = Citation(
     "Alexa A, Rahnenführer J, Lengauer T (2006). Improved scoring of functional groups from gene "
@@ -59,18 +58,4 @@ class Sift(BuiltIn):
     sentence = (
         "Findings were chosen among the significant terms with {method}, which takes specific, "
         "well-supported terms one by one and discounts the genes that earlier findings explain."
-    )
-
-
-@dataclass(frozen=True)
-class Classic(BuiltIn):
-    """Tests each term on its own: the usual, redundant answer."""
-
-    name = "classic"
-    kind = Kind.P_VALUE
-    citation = ALEXA_2006
-    takes = "either"
-
-    direction: Literal["enriched", "depleted"] = option(
-        "enriched", help="Look for terms with more study genes than expected, or with fewer."
     )
