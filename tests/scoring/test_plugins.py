@@ -230,3 +230,12 @@ def test_a_plugins_layouts_are_found_and_checked(tmp_path, answer, told):
     program = "from ontosift.scoring.plugins import plugin_layouts; print(plugin_layouts(str))"
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert told in done.stdout + done.stderr
+
+
+def test_a_default_run_imports_nothing_that_it_does_not_use(enrich_args):
+    unused = {"numba", "scipy", "pandas", "matplotlib", "numpy.random", "ontosift.samples.asking"}
+    program = (
+        f"import sys; from ontosift_tools.cli import main; assert main({enrich_args}) == 0; "
+        f"assert not {unused} & sys.modules.keys()"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True, capture_output=True)

@@ -27,6 +27,8 @@ class BuiltIn(Method):
     or, if it keeps something for each universe, a class `Scorer(universe, **options)`.
     """
 
+    needs_rng = False
+
     @classmethod
     @hookimpl
     def ontosift_method(cls) -> type[Method]:

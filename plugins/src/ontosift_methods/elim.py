@@ -2,12 +2,11 @@ import math
 from typing import Literal
 
 import numpy as np
-from numpy.random import Generator
 
 from ontosift import Floats, Mask, Rows, Scores, Study, TermTest, kernel, log_p_without
 
 
-def score(study: Study, rng: Generator, cutoff: float | Literal["bonferroni"]) -> Scores:
+def score(study: Study, rng: object, cutoff: float | Literal["bonferroni"]) -> Scores:
     if cutoff == "bonferroni":
         cutoff = 0.01 / study.universe.term_count
     log_cutoff = math.log(cutoff) if cutoff else -math.inf

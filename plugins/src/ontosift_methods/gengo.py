@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from numpy.random import Generator
 
 from ontosift import Ints, Mask, Rows, Scores, Study, kernel
 
@@ -12,7 +11,7 @@ _MOST_ROUNDS = 20
 _CLEARLY_ENRICHED = 0.05  # on the Bonferroni scale
 
 
-def score(study: Study, rng: Generator, penalty: float, p: float | None, q: float | None) -> Scores:
+def score(study: Study, rng: object, penalty: float, p: float | None, q: float | None) -> Scores:
     universe = study.universe
     enriched = study.log_p <= math.log(_CLEARLY_ENRICHED / universe.term_count)
     floor = _FIRST_FLOOR

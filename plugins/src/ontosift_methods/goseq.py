@@ -8,7 +8,6 @@ to arrive are the study. The term has k or more of them just if k of its genes a
 import math
 
 import numpy as np
-from numpy.random import Generator
 
 from ontosift import Floats, Ints, Scores, Study, kernel
 from ontosift_methods.bias import EFFECTS, Response, design_of
@@ -16,7 +15,7 @@ from ontosift_methods.bias import EFFECTS, Response, design_of
 NEGLIGIBLE = 25.0  # a part this far under the largest, in logs, ends a sum
 
 
-def score(study: Study, rng: Generator) -> Scores:
+def score(study: Study, rng: object) -> Scores:
     response = Response(study.mask.astype(np.float64))
     effects = response.fit(design_of(study.covariates.values()))
     chances = np.interp(effects, EFFECTS, response.mean)

@@ -1,14 +1,13 @@
 import math
 
 import numpy as np
-from numpy.random import Generator
 
 from ontosift import Floats, Mask, Rows, Scores, Study, TermTest, kernel, log_p_without
 
 _LOG_HOPELESS = math.log(0.9)
 
 
-def score(study: Study, rng: Generator) -> Scores:
+def score(study: Study, rng: object) -> Scores:
     children = study.universe.children
     return Scores(log_p=_test_locally(study.test, study.relevant, children, study.log_p))
 

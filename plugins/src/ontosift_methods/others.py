@@ -95,6 +95,7 @@ class Combined(BuiltIn):
     """Takes the geometric mean of several methods' p-values: all.M of Alexa et al."""
 
     name = "combined"
+    needs_rng = True
     kind = Kind.CONDITIONAL_P_VALUE
     citation = ALEXA_2006
     needs_graph = True
@@ -151,6 +152,7 @@ class MGSA(BuiltIn):
     """Gives the probability that each term is at work, and groups rival terms into signals."""
 
     name = "mgsa"
+    needs_rng = True
     kind = Kind.POSTERIOR
     citation = Citation(
         "Bauer S, Gagneur J, Robinson PN (2010). GOing Bayesian: model-based gene set analysis "
@@ -171,6 +173,7 @@ class Gsea(BuiltIn):
     """Preranked GSEA: tests each term on its own, with genes weighted by their scores."""
 
     name = "gsea"
+    needs_rng = True
     kind = Kind.P_VALUE
     citation = Citation(
         "Subramanian A, Tamayo P, Mootha VK, et al. (2005). Gene set enrichment analysis: a "

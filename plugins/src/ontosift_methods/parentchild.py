@@ -1,5 +1,4 @@
 import numpy as np
-from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ontosift import Floats, Ints, Rows, Scores, Study, Universe, bit_count, fisher_log_p, kernel
@@ -12,7 +11,7 @@ class Scorer:
         self._union = join == "union"
         self._parent_sizes = self._in_parents(Study(universe, np.ones(universe.gene_count, bool)))
 
-    def score(self, study: Study, rng: Generator) -> Scores:
+    def score(self, study: Study, rng: object) -> Scores:
         u = study.universe
         hits = study.hits * ~u.roots  # a root has no parents to be tested among
         counts = hits, u.term_sizes, self._in_parents(study), self._parent_sizes

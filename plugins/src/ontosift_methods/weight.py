@@ -7,7 +7,6 @@ all its ancestors. A term's weights are rebuilt from its descendants' discounts 
 import math
 
 import numpy as np
-from numpy.random import Generator
 
 from ontosift import Floats, Ints, Rows, Scores, Study, TermTest, fisher_log_p, kernel
 
@@ -15,7 +14,7 @@ _LEAST_WEIGHT = 1e-100  # keeps products out of the subnormal range, where arith
 _LARGEST_LOG_RATIO = 230.0  # beyond 1e100, a discount leaves nothing in any case
 
 
-def score(study: Study, rng: Generator, ratio: str, rules: str) -> Scores:
+def score(study: Study, rng: object, ratio: str, rules: str) -> Scores:
     u, log_p = study.universe, np.zeros(study.universe.term_count)
     rows = u.genes_among(study.genes), u.children, u.descendants
     _weigh(study.test, *rows, ratio == "log", rules == "paper", log_p)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import secrets
 import shutil
 import sys
 import tempfile
@@ -92,7 +91,7 @@ class Outputs:
         """A hidden file in the folder, or above it: a run that fails makes no folder either."""
         try:
             nearest = next(each for each in (folder, *folder.parents) if each.exists())
-            _drafts.add(draft := nearest / f".ontosift-{secrets.token_hex(6)}.part")
+            _drafts.add(draft := nearest / f".ontosift-{os.urandom(6).hex()}.part")
             self._cleanup.callback(_drafts.discard, draft)
             stream = draft.open("xb+")
         except OSError as error:

@@ -147,6 +147,8 @@ class Method(ABC):
     """True if it not only reads them, but cannot do without."""
     needs_matrix: ClassVar[bool] = False
     """True if it reads `Study.samples.matrix`; a run without a matrix is refused."""
+    needs_rng: ClassVar[bool] = True
+    """False if it draws no random number. Its scorer may then get None for `rng`."""
     default_correction: ClassVar[Correction | None] = None
     """Set it if the kind's default (`bonferroni` for a selection, else `bh`) is too lenient."""
     sentence: ClassVar[str] = ""

@@ -1,8 +1,10 @@
 """Running one method on one universe. Nothing else calls a method's code."""
 
+from __future__ import annotations
+
 import hashlib
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -52,11 +54,7 @@ class MethodRunner:
                 f"{named('covariates')}, or a {named('table')} that has the mean expression"
             )
         filled = [study for study in studies if study.size or study.scores is not None]
-        # A study's generator depends on its genes, so neither its name nor its batch matters.
-        rngs = [
-            self._generator((study.genes if study.scores is None else study.scores).tobytes())
-            for study in filled
-        ]
+        rngs = [self._generator_of(study) if self._method.needs_rng else None for study in filled]
         answers = {a.study: a for a in map(self._answer, filled, self._score(filled, rngs))}
         return [answers.get(study) or Answer(self._label, study) for study in studies]
 
@@ -67,7 +65,7 @@ class MethodRunner:
         covariates = list(study.covariates) if self._method.reads_covariates else []
         return Answer(self._label, study, scores, rows, covariates)
 
-    def _score(self, studies: Sequence[Study], rngs: Sequence[np.random.Generator]) -> list[Scores]:
+    def _score(self, studies: Sequence[Study], rngs: Sequence[Any]) -> list[Scores]:
         with blaming(self._label):
             if studies and (score_batch := getattr(self._scorer, "score_batch", None)):
                 batch = score_batch(studies, rngs)
@@ -77,6 +75,10 @@ class MethodRunner:
             if len(checked) != len(studies):
                 raise ValueError("score_batch must return Scores for each study")
             return checked
+
+    def _generator_of(self, study: Study) -> np.random.Generator:
+        """It depends on the study's genes, so neither its name nor its batch matters."""
+        return self._generator((study.genes if study.scores is None else study.scores).tobytes())
 
     def _generator(self, key: bytes) -> np.random.Generator:
         digest = hashlib.blake2b(f"{self._settings.seed} {self._method.name} ".encode() + key)

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from numpy.random import Generator
 
 from ontosift import Floats, Mask, Scores, Study
 from ontosift_methods.bias import design_of, rank_shares
@@ -12,7 +11,7 @@ from ontosift_methods.sift.p_values import log_p_of_means
 from ontosift_methods.sift.search import find
 
 
-def score(study: Study, rng: Generator) -> Scores:
+def score(study: Study, rng: object) -> Scores:
     threshold = _threshold(study.universe.term_count, study.alpha)
     design = design_of(study.covariates.values()) if study.covariates else None
     models = [Model(study.universe, values, design) for values in _views(study)]
