@@ -65,7 +65,7 @@ class Grid(Headed):
         # Only a row that starts as the header, a comment or a blank row does needs a closer look.
         starts = columns[0] if self._is_text else list(map(cell_text, columns[0]))
         first = self._header[0] if self._header else ""
-        odd = {i: trimmed(rows[i]) for i, c in enumerate(starts) if c == first or c[:1] in "# "}
+        odd = {i: trimmed(rows[i]) for i, c in enumerate(starts) if c == first or c[:1] in "#` "}
         self.header_repeats |= self._header in odd.values()
         if dropped := {i for i, cells in odd.items() if not self._is_data(cells)}:
             kept = [i not in dropped for i in range(len(rows))]
@@ -108,7 +108,8 @@ class Grid(Headed):
     def _parsed(self, column: int) -> tuple[Floats, DataError | None]:
         """A column's numbers, and what is wrong with the first cell that gives none."""
         values = self._values(column)
-        if not (self._is_text and _are_counts(self.sample(column))):
+        texts = (value for value in values if isinstance(value, str))  # a workbook's number is sure
+        if not (_are_counts(self.sample(column)) and any(map(is_either_way, texts))):
             with suppress(ValueError, TypeError):
                 filled: Iterator[Any] = map(_BLANKS.get, values, values)
                 return np.fromiter(map(float, filled), np.float64), None

@@ -22,8 +22,8 @@ from ontosift.files.tables import TITLE_ROWS, NumberedCells, Table
 _WIDEST = 2000  # the cells by which a header is told
 _FULL_ROWS_ABOVE = 5  # headings, or titles that a comma has split
 _R_TITLES = (["x"], ["V1"], ["", "x"], ["", "V1"], ["", "0"])
-# #N/A and its like stand for an id that a spreadsheet could not look up.
-_COMMENT = re.compile(r"#(?!(N/A|NV|[A-Z/0]+[!?])$)")
+# #N/A and its like stand for an id that a spreadsheet could not look up. ``` is Markdown.
+_COMMENT = re.compile(r"#(?!(N/A|NV|[A-Z/0]+[!?])$)|```")
 _MISTYPED = re.compile(r"(^|\s)\W*\d+[.,]\d")
 
 
@@ -46,8 +46,8 @@ def find_header(table: Table, count_titles: Callable[[list[str]], int]) -> tuple
         if (len(cells) > 1 or width == 1) and not _is_like_the_next(rows, place)
     }
     best = max(counts, key=lambda n: (counts[n], min(len(rows[n]), width)), default=0)
-    # Further down, a single word such as ID or orf is a gene.
-    if counts.get(best, 0) > (best > full[0]):
+    # Below a row that is as long, a single word such as ID or orf is a gene.
+    if counts.get(best, 0) > any(len(rows[n]) >= len(rows[best]) for n in full if n < best):
         return best + 1, True
     first = rows[filled[0]]
     if first in _R_TITLES or (len(first) > 2 and counts_rows(first[not first[0] :])):
@@ -63,7 +63,8 @@ def find_header(table: Table, count_titles: Callable[[list[str]], int]) -> tuple
 def _is_prose(cells: Sequence[str], width: int) -> bool:
     """Is this a comment or a title, such as `Genes up in tumours`? `18S rRNA` is a gene."""
     is_title = len(cells) == 1 and (" " in cells[0] or cells[0].endswith(":") or width > 2)
-    return cells[0].startswith(("#", "sep=")) or (is_title and not re.match(r"[\d.]+S ", cells[0]))
+    is_remark = cells[0].startswith(("#", "sep=", "```"))
+    return is_remark or (is_title and not re.match(r"[\d.]+S ", cells[0]))
 
 
 def _is_like_the_next(rows: Sequence[list[str]], place: int) -> bool:

@@ -13,7 +13,7 @@ from ontosift.index.matching import GeneMatcher, How
 
 _SAMPLE = 2000
 _MOST_ROWS = 100_000  # any fair number of Entrez ids has a larger one
-_SAYS_NOTHING = rf"|x\d?|v1|0|1|no|nr|num(ber)?|level0|{GENE_TITLES[-1]}"
+SAYS_NOTHING = rf"|x\d?|v1|0|1|no|nr|num(ber)?|level0|{GENE_TITLES[-1]}"
 _EMPTY = -2  # where a gene is -1 for an unknown id
 
 
@@ -70,7 +70,7 @@ class GeneColumns:
 
     def _surely_holds_ids(self, column: int) -> bool:
         has_text = bool(self._grid.sample(column)) and not self._grid.is_whole(column)
-        return has_text or not self._grid.is_titled(column, _SAYS_NOTHING)
+        return has_text or not self._grid.is_titled(column, SAYS_NOTHING)
 
     def _numbers_rows(self, column: int, has_other: bool) -> bool:
         if column == self.named or not self._grid.is_whole(column):

@@ -13,6 +13,7 @@ from ontosift.results.record import ComparisonRecord
 from ontosift.samples.matrix import Matrix, column_sums
 from ontosift.samples.reading import read_grid
 from ontosift.studies.options import StudyInputs
+from ontosift.studies.stacking import folded
 
 
 class Contrast(NamedTuple):
@@ -81,6 +82,10 @@ def read_contrast(compare: str, inputs: StudyInputs, matrix: Matrix, sheet: Shee
     title, _, pair = map(str.strip, compare.partition("="))
     groups = sheet.column(title, "compare")
     sides = _two_groups(pair, groups, title)
+    typed = {group for group in set(groups) if folded(group) in map(folded, sides)}
+    if len(typed) > 2 == len(set(map(folded, sides))):  # unlike the genotypes AA, Aa and aa
+        problem = f"write each group in one way, or name them apart: {listed(sorted(typed))}"
+        raise DataError(problem, place=sheet.source)
     rows = [row for row, group in enumerate(groups) if group in sides]
 
     def filled(title: str, option: str) -> list[str]:

@@ -10,13 +10,14 @@ from ontosift.files.cells import GENE_TITLES, is_numeric, titled
 from ontosift.files.grid import Grid
 from ontosift.files.opening import is_path
 from ontosift.files.tables import cell_text, is_table, open_table
-from ontosift.index.gene_columns import GeneColumns
+from ontosift.index.gene_columns import SAYS_NOTHING, GeneColumns
 from ontosift.index.matching import GeneMatcher, Match
 from ontosift.index.species import check_known
 from ontosift.samples.cells import as_anndata, matrix_of_cells
 from ontosift.samples.matrix import Matrix
 
 _ABOUT_GENES = [*GENE_TITLES, r"(gene|effective)?(start|end|length|width)|chr(om(osome)?)?|strand"]
+_NO_SAMPLE = rf"{SAYS_NOTHING}|.*(entrez.*|ids?|no)"  # else whole numbers are a sample's counts
 _GENES_AS_TITLES = 20
 
 
@@ -33,7 +34,8 @@ def read_matrix(given: Any, matcher: GeneMatcher) -> Matrix:
     if is_numeric(titles[1:]) and matcher.match(titles[:1]).genes[0] >= 0:
         raise grid.error("the matrix has no header; name its samples there")
     genes = GeneColumns(grid, matcher)
-    others = {*genes.columns, *genes.numbering, *grid.titled(*_ABOUT_GENES)}
+    ids = (c for c in (*genes.columns, *genes.numbering) if grid.is_titled(c, _NO_SAMPLE))
+    others = {genes.choose(), *ids, *grid.titled(*_ABOUT_GENES)}
     columns = grid.numeric_but(others, among=len(titles))
     values = np.array([grid.numbers(column, strict=True) for column in columns])
     return _complete(grid.source, grid.cells(genes.choose()), [titles[c] for c in columns], values)

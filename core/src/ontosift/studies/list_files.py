@@ -7,7 +7,7 @@ from itertools import chain, compress
 import numpy as np
 
 from ontosift.base.arrays import Floats, Mask
-from ontosift.base.errors import DataError, named
+from ontosift.base.errors import DataError, NoGenesError, named
 from ontosift.files.grid import Grid
 from ontosift.files.other_tables import holds_regions
 from ontosift.files.tables import Table
@@ -80,6 +80,8 @@ def lists_in_rows(
 ) -> tuple[dict[str, list[str]], str]:
     """The genes of a column under each value of the `clusters`, and what to tell of that."""
     cells, taken = grid.cells(column), {*taken, *clusters}
+    if not any(cells):
+        raise NoGenesError(grid.source)
     chosen, told = _chosen_rows(grid, taken)
     if clusters:
         told = f", clusters from {grid.labels(clusters)}{told}"

@@ -20,9 +20,11 @@ _POSITION = re.compile(r"\d[\d.,]*([eE]\+?\d+)?")  # R writes 1e+05
 
 def find_regions(table: Table) -> tuple[int, list[int]] | None:
     """The row of the head at which regions begin, and their three columns."""
+    firsts = [cells[0] for cells in table.first_rows]
     for place, cells in enumerate(table.first_rows):
         if all(_POSITION.fullmatch(cell_at(cells, n)) for n in (1, 2)) and cells[0][:1] != "#":
-            return place, [0, 1, 2]
+            # A row above that starts with a chromosome is a damaged region, not a title.
+            return min(map(firsts.index, firsts[place:])), [0, 1, 2]
         if all(columns := [titled(titles_at(table, place), [each]) for each in _TITLES]):
             return place + 1, [found[0] for found in columns]
     return None

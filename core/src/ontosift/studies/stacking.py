@@ -158,7 +158,7 @@ def rows_by_cluster(grid: Grid, columns: Sequence[int], usable: Mask) -> dict[st
     keys = list(grid.keys(*columns))
     spelled: dict[tuple[str, ...], str] = {}
     name_of = {
-        key: spelled.setdefault(tuple(map(_folded, key)), joined_name(*key))
+        key: spelled.setdefault(tuple(map(folded, key)), joined_name(*key))
         for key in dict.fromkeys(keys)
     }
     if len(set(spelled.values())) < len(spelled):
@@ -169,7 +169,7 @@ def rows_by_cluster(grid: Grid, columns: Sequence[int], usable: Mask) -> dict[st
     return {name: np.array(rows) for name, rows in rows_of.items()}
 
 
-def _folded(label: str) -> str:
+def folded(label: str) -> str:
     """A name that was typed in two ways is one cluster, though `a` and `A` may be two."""
     return normalize("NFKC", label).casefold().rstrip(".") if len(label) > 1 else label
 
