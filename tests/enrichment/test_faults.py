@@ -7,12 +7,14 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 
 import ontosift
 from caps import capped, capped_here
+from ontosift.base import workers
 from ontosift.testing import toy_index
 
 ENRICH = f"{sys.executable} -m ontosift_tools enrich --index toy.npz --background all"
@@ -87,8 +89,8 @@ def test_workers_do_not_outlive_a_killed_run():
 
 
 def test_a_killed_worker_ends_the_run_with_its_cause():
-    with long_run() as (process, workers):
-        os.kill(workers[0], signal.SIGKILL)
+    with long_run() as (process, pids):
+        os.kill(pids[0], signal.SIGKILL)
         code, error = end_of(process)
     assert code == 137 and "a worker was killed" in error
     assert not list(Path().glob(".*.part"))
@@ -124,3 +126,12 @@ def test_names_with_quotes_lose_no_row_in_pandas():
     for table in (ours, theirs):
         assert list(table.study.unique()) == names
         assert ", ".join(genes) in set(table.genes)
+
+
+def test_workers_that_start_afresh_as_on_macos_give_the_same_rows(monkeypatch):
+    index = toy_index()
+    lists = {f"list {n}": [gene.upper() for gene in index.genes[n : n + 30]] for n in range(4)}
+    alone = ontosift.enrich(index, lists=lists, background="all")
+    monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="darwin"))
+    spread = ontosift.enrich(index, lists=lists, background="all", threads=2)
+    pd.testing.assert_frame_equal(spread, alone)

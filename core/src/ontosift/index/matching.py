@@ -197,8 +197,8 @@ class _Claims:
         gene = np.zeros(len(kind), np.int32)
         gene[numbers] = genes
         gene[numbers[gene[numbers] != genes]] = -1
-        self._gene, self._kind = gene.data, kind.data
+        self._gene, self._kind = gene, kind
 
     def get(self, name: str) -> _Found:
         number = self._number.get(name)
-        return _NOT_FOUND if number is None else (self._gene[number], self._kind[number])
+        return _NOT_FOUND if number is None else (self._gene.item(number), self._kind.item(number))

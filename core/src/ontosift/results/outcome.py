@@ -66,17 +66,18 @@ class Outcome(NamedTuple):
         columns: dict[str, Cells] = {"direction": study.direction}
         if rows.direction is not None and (study.direction or study.scores is not None):
             columns["direction"] = as_texts(_DIRECTIONS[study.direction]).take(rows.direction + 1)
-        genes = rows.genes if study.scores is None else None
+        is_ranking = self._is_ranking(study)
+        genes = rows.genes if is_ranking or study.scores is None else None
         size: Any
-        hits, size = study.hits.take(rows.terms), float(study.size or np.nan)
-        if study.scores is not None and not self.list_was_given:
-            assert rows.genes and rows.direction is not None
-            genes, depths = rows.genes, depths_of(rows.genes, study.scores, rows.direction)
+        if is_ranking:
+            assert genes and study.scores is not None and rows.direction is not None
+            depths = depths_of(genes, study.scores, rows.direction)
             hits, size = genes.sizes(), np.where(depths, depths, np.nan)
+        else:
+            hits, size = study.hits.take(rows.terms), float(study.size or np.nan)
         total, term_sizes = float(universe.gene_count), universe.term_sizes.take(rows.terms)
         columns.update(hits=hits, term_size=term_sizes, study_size=size, background_size=total)
-        # A ranking's row has one effect size.
-        if not (self._is_ranking(study) and answer.scores.effect is not None):
+        if not is_ranking or answer.scores.effect is None:  # a ranking's row has one effect size
             columns["fold_enrichment"] = hits * (total / size) / term_sizes
         return columns | self._named(study, rows.terms, genes)
 

@@ -124,7 +124,9 @@ class Universe:
         if terms is not None and self.term_sizes.take(terms).sum() < counts.sum():
             members = self.term_genes.take(terms)
             places = _numbering(genes, self.gene_count).take(members.items)
-            return _known_pairs(members.owners(), places, len(terms))
+            found = (places >= 0).nonzero()[0]
+            rows = np.searchsorted(members.start[1:], found, "right").astype(np.int32)
+            return sets_of_pairs(rows, places.take(found), len(terms))
         places = np.arange(len(genes), dtype=np.int32).repeat(counts)
         if terms is None:
             return sets_of_pairs(self._terms_of(genes), places, self.term_count)
