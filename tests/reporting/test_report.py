@@ -39,6 +39,21 @@ def test_page_says_what_was_found(leukemia_results, page_of):
         assert fact in text.rpartition("Methods, for your paper")[2]
 
 
+def test_a_method_without_findings_still_shows_its_top_terms(leukemia_results, page_of):
+    rows = without_record(leukemia_results)
+    rows.loc[rows.method == "gengo", "significant"] = False
+    compared = page_of(rows).text.rpartition("Methods compared")[2].partition("findings are in")[0]
+    best = rows[rows.method == "gengo"].iloc[0]
+    assert re.search(rf"{best['name']}\s*{best.hits} of {best.term_size} genes", compared)
+
+
+def test_a_finding_shows_where_its_genes_lie_in_the_ranking(human, example, page_of):
+    results = ontosift.enrich(human, scores=example.scores, score_order="low", namespace="BP")
+    bars = re.findall(r"([▁-█]{25}) Its genes, from first to last", page_of(results).text)
+    assert len(bars) >= results.significant.sum() > 0
+    assert bars[0][0] == "█" and max(bars[0][12:]) < "▅"
+
+
 def test_findings_on_the_same_genes_share_a_theme_in_one_namespace(human, example, tmp_path):
     results = ontosift.enrich(human, example.study, background=example.background, method="classic")
     report(results, human).save(findings=tmp_path / "short")
@@ -68,7 +83,7 @@ def test_signals_show_their_alternatives(leukemia_results, page_of):
     other, lead, tentative = signals.name
     text = page_of(signals).text
     assert re.search(rf"1 finding .*?{lead} or {other} .*? \d+ of \d+ \S+ 90%", text)
-    assert tentative not in text
+    assert re.search(rf"1 uncertain term: {tentative}.*? 60%", text)
     assert "made without the run record" in text
 
 

@@ -37,6 +37,15 @@ def find_themes(rows: Iterable[ResultRow]) -> list[Theme]:
     return themes
 
 
+def top_rows(rows: Iterable[ResultRow]) -> list[ResultRow]:
+    """The best first, without the related terms of a signal, or terms with no study gene."""
+    leads: dict[object, ResultRow] = {}
+    for row in sorted(rows, key=_best_first):
+        if row.hits != 0:
+            leads.setdefault((row.namespace, row.signal or row.term), row)
+    return list(leads.values())
+
+
 def _best_first(row: ResultRow) -> tuple[bool, float, int]:
     return not row.significant, -(row.signal_probability or 0), row.rank
 

@@ -188,6 +188,11 @@ class StudyAnswer:
             self._rankings[namespace] = genes[np.argsort(-scores[genes], kind="stable")]
         return self._rankings[namespace]
 
+    @property
+    def ranking_order(self) -> str:
+        orders = {"up": "from most up to most down", "down": "from most down to most up"}
+        return orders.get(self.record.direction if self.record else "", "from first to last")
+
     def term_places(self, row: ResultRow) -> Floats:
         """Where the term's genes lie in the ranking, from 0 to 1."""
         if not len(order := self.ranking(row.namespace)):

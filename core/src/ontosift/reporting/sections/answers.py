@@ -5,16 +5,26 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+import numpy as np
+
+from ontosift.base.arrays import Floats
 from ontosift.base.errors import named
 from ontosift.reporting import wording
 from ontosift.reporting.content import Block, Fold, Paragraph, Span, Tabulation, Words
-from ontosift.reporting.findings import Theme, by_shared_genes, group_rows, unexplained_rows
+from ontosift.reporting.findings import (
+    Theme,
+    by_shared_genes,
+    group_rows,
+    top_rows,
+    unexplained_rows,
+)
 from ontosift.reporting.run import KEPT_STUDIES, LISTED_STUDIES, ReportedRun, StudyAnswer
 from ontosift.reporting.sections.terms import term_name
 from ontosift.reporting.wording import counted
 from ontosift.results.columns import ResultRow
 
 _FEW_GENES, _MOST_WARNINGS, _UNFOLDED_LINES, _UNEXPLAINED_LINES, _GENES_ON_A_LINE = 30, 10, 12, 5, 8
+_BARS = "▁▂▃▄▅▆▇█"
 _FULL_BAR = 30  # the fold enrichment that fills a bar, on a log scale
 _BY_TERRITORY = (
     "Some genes catch more regions by chance, which these p-values ignore. "
@@ -100,6 +110,9 @@ def _answer(answer: StudyAnswer) -> Iterator[Block]:
         if beyond := themes[len(shown) :]:
             yield Paragraph(f"and {_more(beyond, title)}", "note")
     yield from _unexplained(answer)
+    uncertain = (row for row in top_rows(answer.rows) if not row.significant)
+    if answer.run.is_small and (possible := [row for row in uncertain if row.signal]):
+        yield _folded_terms(answer, "uncertain term", possible)
 
 
 def _fitting(themes: Iterable[Theme], most: int) -> Iterator[tuple[list[Theme], list[Theme]]]:
@@ -180,8 +193,17 @@ def _inside(answer: StudyAnswer, theme: Theme) -> Iterator[Block]:
     if left_out := len(genes[room.genes :]):
         words += [f"and {left_out:,} more", ""]
     yield Paragraph(words[:-1], "genes")
+    if room.terms and len(places := answer.term_places(lead)):
+        yield Paragraph(f"{_sparkline(places)} Its genes, {answer.ranking_order}", "note")
     if theme.related and room.terms:
         yield _folded_terms(answer, "related term", theme.related)
+
+
+def _sparkline(places: Floats) -> str:
+    """As text: a page may have hundreds of these, and a figure for each would be slow."""
+    counts = np.histogram(places, 25, (0, 1))[0]
+    tallest = max(counts.max(), 3 * counts.mean())  # so that an even spread looks low
+    return "".join(_BARS[round((len(_BARS) - 1) * count / tallest)] for count in counts)
 
 
 def _folded_terms(answer: StudyAnswer, noun: str, rows: Sequence[ResultRow]) -> Fold:

@@ -24,7 +24,6 @@ from ontosift.scoring.weights import ranking_weights
 
 _PLOTTED_FINDINGS, _NETWORK_FINDINGS, _NETWORK_GENES, _STUDIES_WITH_SAMPLES = 24, 6, 36, 12
 _BARCODES, _RUNNING_SCORES, _BINS = 10, 4, 25
-_ORDERS = {"up": "from most up to most down", "down": "from most down to most up"}
 _SMALLEST_DOT, _LARGEST_DOT = 25, 225  # in square points
 _GENE_ROW, _LINK_LENGTH = 12, 85
 _GROUP_STYLES = ("#c7333a", "o", -0.14), ("#2076b3", "s", 0.14)  # colour, marker and offset
@@ -163,7 +162,7 @@ def _barcodes(answer: StudyAnswer) -> Iterator[Plot]:
         return
     assert answer.record
     figure, axes = drawing.framed(390, 57 * len(rows), left=10, right=18, top=2, foot=34)
-    order = _ORDERS.get(answer.record.direction, "from first to last")
+    order = answer.ranking_order
     axes.set(xlim=(0, 100), ylim=(-len(rows), 0), yticks=[])
     axes.set_xlabel(f"Place in the ranking, {order}")
     axes.xaxis.set_major_formatter("{x:g}%")
@@ -206,7 +205,7 @@ def _running_score(answer: StudyAnswer, row: ResultRow, power: float) -> Figure:
     axes.set_yticks([tick for tick in axes.get_yticks() if low <= tick <= low + span])
     _strokes(axes, np.flatnonzero(members).astype(float) + 0.5, low - 0.06 * span, low - 0.2 * span)
     axes.set(xlim=(0, len(scores)), ylabel="Running enrichment score")
-    axes.set_xlabel(f"Rank, {_ORDERS['up'] if direction else 'from first to last'}")
+    axes.set_xlabel("Rank, from most up to most down" if direction else "Rank, from first to last")
     axes.xaxis.set_major_formatter("{x:,g}")
     axes.set_title(title, loc="left", size="medium", weight="bold", y=1, pad=16)
     numbers = f"NES = {sign * (row.effect or 0):.2f}, adjusted p = "

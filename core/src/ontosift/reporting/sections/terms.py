@@ -8,7 +8,7 @@ import numpy as np
 
 from ontosift.reporting import wording
 from ontosift.reporting.content import Block, Fold, Paragraph, Span, Tabulation, Words
-from ontosift.reporting.findings import group_rows, numbered_genes
+from ontosift.reporting.findings import group_rows, numbered_genes, top_rows
 from ontosift.reporting.run import ReportedRun
 from ontosift.results.columns import ResultRow
 
@@ -97,7 +97,8 @@ def side_by_side(run: ReportedRun) -> Iterator[Block]:
         return
     count = 10 if len(run.namespaces) == 1 else 5
     for number, study in enumerate(run.studies[:_COMPARED_STUDIES]):
-        groups = [group_rows(run.answer(study, each).findings, "namespace") for each in run.methods]
+        best = (top_rows(run.answer(study, method).rows) for method in run.methods)
+        groups = [group_rows(rows, "namespace") for rows in best]
         blocks: list[Block] = []
         for namespace in run.namespaces:
             columns = [list(map(_entry, each.get(namespace, [])[:count])) for each in groups]
@@ -106,7 +107,8 @@ def side_by_side(run: ReportedRun) -> Iterator[Block]:
             blocks.append(Tabulation([(method, 1) for method in run.methods], cells))
         yield Fold(study, blocks, open=not number)
     some = f" in the first {_COMPARED_STUDIES} lists" if run.studies[_COMPARED_STUDIES:] else ""
-    yield Paragraph(f"Each method's best findings{some}, with adjusted p or probability.", "note")
+    about = f"Each method's top terms{some}, with adjusted p or probability; findings are in bold."
+    yield Paragraph(about, "note")
 
 
 def _entry(row: ResultRow) -> Words:
