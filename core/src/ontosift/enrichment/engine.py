@@ -1,7 +1,6 @@
 """The engine: a request's lists are read, placed in their background and given to each method."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -78,7 +77,7 @@ def read_groups(request: Request, workspace: Workspace) -> tuple[Reading, Iterat
         return Group(lists, analysis, score)
 
     groups = (prepared(part) for whole in reading.groups for part in split_by_rnas(whole, matcher))
-    return replace(reading, notes=[*of_markers, *reading.notes, *notes]), groups
+    return reading._replace(notes=[*of_markers, *reading.notes, *notes]), groups
 
 
 def _score(

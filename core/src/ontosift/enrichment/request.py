@@ -11,8 +11,8 @@ from ontosift.index.options import Sources
 from ontosift.results.columns import BRIEF_COLUMNS, SAMPLE_COLUMNS, full_columns
 from ontosift.scoring.hookspec import Kind, Method
 from ontosift.scoring.plugins import get_method, make_method
-from ontosift.scoring.settings import DEFAULT_METHOD, Settings
-from ontosift.studies.options import StudyInputs, choose_statistic
+from ontosift.scoring.settings import DEFAULT_METHOD, Settings, Statistic
+from ontosift.studies.options import TABLE_RULES, StudyInputs
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Request:
     @classmethod
     def pick(cls, options: Mapping[str, Any]) -> Self:
         inputs, run = StudyInputs.pick(options), RunOptions.pick(options)
-        statistic = choose_statistic(inputs, options.get("statistic"))
+        statistic = _statistic(inputs, options.get("statistic"))
         settings = Settings.pick({**options, "statistic": statistic})
         if settings.permutations != Settings.permutations and settings.correction != "permutation":
             raise _no_effect("permutations", f"without {named('correction', 'permutation')}")
@@ -104,3 +104,47 @@ def _check_method(label: str, method: Method, inputs: StudyInputs, settings: Set
             f"{label} needs the samples; give {named('matrix')}, {named('samples')} and "
             f"{named('compare')}, beside a table or a ranking"
         )
+
+
+def _statistic(inputs: StudyInputs, asked: Statistic | None) -> Statistic:
+    """The test to use. It also refuses inputs that do not go together."""
+    _check_together(inputs)
+    if inputs.is_scored and asked == "fisher":
+        raise UsageError(
+            f"{named('scores' if inputs.scores else 'score_column')} is for "
+            f"{named('statistic', 'ks')}; Fisher's test takes a list"
+        )
+    statistic = "ks" if inputs.is_scored else asked or "fisher"
+    if statistic == "ks" and not (inputs.scores or inputs.table):
+        raise UsageError(
+            f"{named('statistic', 'ks')} needs a score for each gene, not a list; "
+            f"give {named('scores')} or {named('table')}"
+        )
+    if statistic == "ks" and inputs.top_genes:
+        raise UsageError(f"{named('top_genes')} has no effect on a ranking; leave it out")
+    if not any(map(inputs.has, ["background", "table", "scores", "regions"])):
+        raise UsageError(
+            f"give {named('background')}: a file of all genes that were measured, "
+            "or the word 'all' for every annotated gene"
+        )
+    return statistic
+
+
+def _check_together(inputs: StudyInputs) -> None:
+    given = list(filter(inputs.has, ["table", "lists", "genes", "scores", "regions"]))
+    if not given:
+        raise UsageError(
+            f"give the genes of interest, with {named('genes')}, {named('table')}, "
+            f"{named('lists')}, {named('scores')} or {named('regions')}"
+        )
+    if len(given) > 1 and given != ["genes", "scores"]:
+        raise UsageError(f"{named(given[0])} cannot be combined with {named(given[1])}")
+    if inputs.regions and inputs.gene_positions is None:
+        raise UsageError(f"{named('regions')} needs {named('gene_positions')}, a GTF or a GFF3")
+    if inputs.regions:
+        for name in filter(inputs.has, ["gene_column", "cluster_column"]):
+            raise UsageError(f"{named(name)} has no effect on {named('regions')}; leave it out")
+    if inputs.table and inputs.is_scored:
+        for name in filter(inputs.has, [*TABLE_RULES, "top_genes"]):
+            ranked = f"a table that {named('score_column')} ranks"
+            raise UsageError(f"{named(name)} has no effect on {ranked}")

@@ -3,7 +3,6 @@
 import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from ontosift.base.errors import DataError, named
 from ontosift.index.model import Index
@@ -42,7 +41,7 @@ class Totals:
             raise DataError(f"{problem}; give each list a name of its own")
         self._names.add(name)
         self._first_ids = self._first_ids or gene_list.ids[:3]
-        return gene_list if name == gene_list.name else replace(gene_list, name=name)
+        return gene_list if name == gene_list.name else gene_list._replace(name=name)
 
     def add(self, study: StudyRecord, warnings: Sequence[str]) -> None:
         self.counts.update(study.genes)

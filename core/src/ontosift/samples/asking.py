@@ -1,7 +1,6 @@
 """The engine's step that asks the samples which terms differ between their groups."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +46,7 @@ def read_experiment(
             )
         first = len(firsts), study.name.removesuffix(f".{study.direction}")
         # The two directions of a contrast share their ids.
-        return replace(study, contrast=firsts.setdefault(id(study.measured.ids), first)[0])
+        return study._replace(contrast=firsts.setdefault(id(study.measured.ids), first)[0])
 
     groups = [ListGroup(list(map(numbered, g.lists)), g.background) for g in reading.groups]
     if len(firsts) != len(inputs.compare):
@@ -62,7 +61,7 @@ def read_experiment(
     for (_, name), contrast in zip(firsts.values(), contrasts, strict=True):
         notes.append(f"  For {name}: {contrast.record.words}.")
     experiment = Experiment(contrasts, genes, len(matcher.index.genes))
-    return experiment, replace(reading, groups=groups, notes=notes)
+    return experiment, reading._replace(groups=groups, notes=notes)
 
 
 class Verdict:

@@ -1,7 +1,6 @@
 """What may bias the choice of genes, such as their length: a table of numbers, or a GTF."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import PurePath
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,8 +11,6 @@ from ontosift.files.cells import GENE_TITLES, counts_rows
 from ontosift.files.tables import Table, is_table, open_table
 from ontosift.index.gene_columns import GeneColumns
 from ontosift.index.matching import GeneMatcher
-from ontosift.index.readers.formats import FixedFile, as_fixed
-from ontosift.index.readers.genome_features import placed_features
 from ontosift.scoring.hookspec import Method
 from ontosift.studies.gene_grids import gene_grid, has_numbers
 from ontosift.studies.options import StudyInputs
@@ -70,6 +67,9 @@ def choose_covariates(
 
 def read_covariates(given: Any, matcher: GeneMatcher) -> Covariates:
     """From a path, a DataFrame, a Series, or a mapping of genes to numbers."""
+    from ontosift.index.readers.formats import as_fixed
+    from ontosift.index.readers.genome_features import gene_lengths
+
     if hasattr(given, "items") and not is_table(given):
         import pandas as pd
 
@@ -78,8 +78,10 @@ def read_covariates(given: Any, matcher: GeneMatcher) -> Covariates:
     if not is_table(given):
         raise UsageError(f"{named('covariates')} takes a path, a DataFrame, a Series or a dict")
     with open_table(given, has_numbers, label="the covariates") as table:
-        file = as_fixed(table)
-        return _gene_lengths(file) if file else _from_table(table, matcher)
+        if not (file := as_fixed(table)):
+            return _from_table(table, matcher)
+        ids, names, lengths = zip(*gene_lengths(file), strict=True)
+    return Covariates(table.name, [ids, names], {"length": np.array(lengths, np.float64)})
 
 
 def _from_table(table: Table, matcher: GeneMatcher) -> Covariates:
@@ -100,24 +102,3 @@ def _from_table(table: Table, matcher: GeneMatcher) -> Covariates:
 
 def _varies(cells: list[str]) -> bool:
     return len(set(cells)) > 1 and not counts_rows(cells)
-
-
-def _gene_lengths(file: FixedFile) -> Covariates:
-    """The bases that any exon of a gene covers, as featureCounts counts them."""
-    exons: dict[tuple[str, ...], set[tuple[int, int]]] = {}
-    for each in placed_features(file):
-        if each.kind == "exon":
-            gene = each.gene, each.name, each.chromosome
-            exons.setdefault(gene, set()).add((each.first, each.last))
-    if not exons:
-        raise DataError("no exon gives a gene's length; give a GTF with exons", place=file.path)
-    lengths = np.array([sum(_covered(spans)) for spans in exons.values()], np.float64)
-    ids_and_names = [[gene[n] for gene in exons] for n in (0, 1)]
-    return Covariates(PurePath(file.path).name, ids_and_names, {"length": lengths})
-
-
-def _covered(spans: Iterable[tuple[int, int]]) -> Iterator[int]:
-    reached = 0
-    for first, last in sorted(spans):
-        yield max(0, last - max(first - 1, reached))
-        reached = max(reached, last)

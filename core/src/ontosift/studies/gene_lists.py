@@ -1,8 +1,9 @@
 """Users' genes as they were typed, before they are matched to an index."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from ontosift.base.arrays import Bases, Floats, Ints, Mask
 
@@ -17,14 +18,13 @@ def joined_name(*parts: str | None) -> str:
     return ".".join(filter(None, parts))
 
 
-@dataclass(frozen=True, eq=False)
-class Measured:
+class Measured(NamedTuple):
     """What a table or a score file says of every tested id; NaN for no value. Ids may recur."""
 
     ids: Sequence[str]
     signed: Floats  # high in the list's direction; a gene has its highest
     lfc: Floats | None = None  # log2, with the table's own sign
-    covariates: Mapping[str, Floats] = field(default_factory=dict)
+    covariates: Mapping[str, Floats] = {}
 
 
 class Regions(NamedTuple):
@@ -43,8 +43,7 @@ class Assignment(NamedTuple):
     is_near: Mask  # it has a gene within the greatest distance
 
 
-@dataclass(frozen=True)
-class RegionCounts:
+class RegionCounts(Struct, frozen=True):
     """What a run record keeps of a study's regions."""
 
     regions: int
@@ -60,8 +59,7 @@ class GivenRegions(NamedTuple):
     covariates: Mapping[str, Floats]  # for each gene of the index
 
 
-@dataclass(frozen=True)
-class GivenStudy:
+class GivenStudy(NamedTuple):
     """A study as the user gave it: a list, a ranking, or both."""
 
     name: str
@@ -77,7 +75,7 @@ class GivenStudy:
 def capped(lists: Iterable[GivenStudy], most: int | None) -> Iterator[GivenStudy]:
     """Without numbers to go by, a list's first genes are its best."""
     for each in lists:
-        yield each if most is None else replace(each, ids=list(dict.fromkeys(each.ids))[:most])
+        yield each if most is None else each._replace(ids=list(dict.fromkeys(each.ids))[:most])
 
 
 class ListGroup(NamedTuple):
@@ -87,8 +85,7 @@ class ListGroup(NamedTuple):
     background: BackgroundIds
 
 
-@dataclass(frozen=True)
-class TableReading:
+class TableReading(Struct, frozen=True):
     """How a table was read: its columns by their titles, the cutoffs, and the counts of rows."""
 
     gene_column: str
@@ -111,8 +108,7 @@ class TableReading:
     top_genes: int | None = None
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """How the inputs were understood: the lists, what to tell the user, and what to record."""
 
     groups: Sequence[ListGroup]

@@ -1,7 +1,7 @@
 """A study's ranking, fold changes and covariates, for each gene of the index."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,13 +13,12 @@ from ontosift.studies.covariates import Covariates, mean_by_gene
 from ontosift.studies.gene_lists import GivenStudy, Measured
 
 
-@dataclass(frozen=True, eq=False)
-class GeneValues:
+class GeneValues(NamedTuple):
     """NaN stands for no value. A gene that was measured several times has its best row's."""
 
     signed: Floats | None = None
     fold_changes: Floats | None = None
-    covariates: Mapping[str, Floats] = field(default_factory=dict)
+    covariates: Mapping[str, Floats] = {}
     ids: Sequence[str] = ()  # of the measured rows
     row: Ints | None = None  # each gene's best row, or -1
     unused: Sequence[str] = ()  # covariates that are known mainly for the study's own genes
@@ -56,14 +55,14 @@ class ValueFinder:
         values = self._of_rows(measured) if measured else GeneValues(covariates=self._given)
         if self._counts_rows:
             chances = gene_list.regions.covariates if gene_list.regions else self._copies
-            values = replace(values, covariates={**chances, **values.covariates})
+            values = values._replace(covariates={**chances, **values.covariates})
         usable = {
             name: each
             for name, each in values.covariates.items()
             if not self._marks_the_study(each, placed)
         }
         unused = [name for name in values.covariates if name not in usable]
-        return replace(values, covariates=usable, unused=unused)
+        return values._replace(covariates=usable, unused=unused)
 
     def _marks_the_study(self, covariate: Floats, placed: PlacedList) -> bool:
         """Known for most study genes and few others, it would explain any finding away."""

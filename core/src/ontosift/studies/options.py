@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from ontosift.base.errors import UsageError, named
 from ontosift.base.option_groups import OptionGroup
 from ontosift.base.options import input_file, option
 from ontosift.index.options import LAYOUT_LABELS, SetLayout
-from ontosift.scoring.settings import DEFAULT_PADJ_CUTOFF, Statistic
+from ontosift.scoring.settings import DEFAULT_PADJ_CUTOFF
 from ontosift.studies.layouts import Scale
 
 if TYPE_CHECKING:
@@ -246,47 +245,3 @@ def _each_input(given: Any, *, holds_ids: bool) -> tuple[Any, ...]:
         return () if given is None else (given,)
     is_several = given and all(is_collection(v) or isinstance(v, os.PathLike) for v in given)
     return (given,) if holds_ids and given != () and not is_several else tuple(given)
-
-
-def choose_statistic(inputs: StudyInputs, asked: Statistic | None) -> Statistic:
-    """The test to use. It also refuses inputs that do not go together."""
-    _check_together(inputs)
-    if inputs.is_scored and asked == "fisher":
-        raise UsageError(
-            f"{named('scores' if inputs.scores else 'score_column')} is for "
-            f"{named('statistic', 'ks')}; Fisher's test takes a list"
-        )
-    statistic = "ks" if inputs.is_scored else asked or "fisher"
-    if statistic == "ks" and not (inputs.scores or inputs.table):
-        raise UsageError(
-            f"{named('statistic', 'ks')} needs a score for each gene, not a list; "
-            f"give {named('scores')} or {named('table')}"
-        )
-    if statistic == "ks" and inputs.top_genes:
-        raise UsageError(f"{named('top_genes')} has no effect on a ranking; leave it out")
-    if not any(map(inputs.has, ["background", "table", "scores", "regions"])):
-        raise UsageError(
-            f"give {named('background')}: a file of all genes that were measured, "
-            "or the word 'all' for every annotated gene"
-        )
-    return statistic
-
-
-def _check_together(inputs: StudyInputs) -> None:
-    given = list(filter(inputs.has, ["table", "lists", "genes", "scores", "regions"]))
-    if not given:
-        raise UsageError(
-            f"give the genes of interest, with {named('genes')}, {named('table')}, "
-            f"{named('lists')}, {named('scores')} or {named('regions')}"
-        )
-    if len(given) > 1 and given != ["genes", "scores"]:
-        raise UsageError(f"{named(given[0])} cannot be combined with {named(given[1])}")
-    if inputs.regions and inputs.gene_positions is None:
-        raise UsageError(f"{named('regions')} needs {named('gene_positions')}, a GTF or a GFF3")
-    if inputs.regions:
-        for name in filter(inputs.has, ["gene_column", "cluster_column"]):
-            raise UsageError(f"{named(name)} has no effect on {named('regions')}; leave it out")
-    if inputs.table and inputs.is_scored:
-        for name in filter(inputs.has, [*TABLE_RULES, "top_genes"]):
-            ranked = f"a table that {named('score_column')} ranks"
-            raise UsageError(f"{named(name)} has no effect on {ranked}")

@@ -4,7 +4,6 @@ The readers of tables and of many lists are imported only if there is one.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import chain, groupby, islice
 from typing import Any
 
@@ -102,7 +101,7 @@ def _with_list(ranked: Sequence[ListGroup], lists: Sequence[GivenStudy]) -> List
     if (len(rankings), len(lists)) != (1, 1):
         raise UsageError(f"{named('genes')} with {named('scores')} takes one list and one ranking")
     name = rankings[0].name if lists[0].name == "study" else lists[0].name
-    both = replace(rankings[0], name=name, ids=lists[0].ids, has_list=True)
+    both = rankings[0]._replace(name=name, ids=lists[0].ids, has_list=True)
     return ListGroup([both], ranked[0].background)
 
 

@@ -1,6 +1,7 @@
 """GFF3 and GTF: the genes of a genome, their transcripts and proteins, and any terms of theirs."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -63,6 +64,22 @@ def placed_features(file: FixedFile) -> Iterator[Placed]:
             raise DataError(f"a row of {gene[:40]!r} has no start and end", place=file.path)
         if gene:
             yield Placed(gene, name, kind, chromosome, strand, int(float(first)), int(float(last)))
+
+
+def gene_lengths(file: FixedFile) -> Iterator[tuple[str, str, int]]:
+    """Each gene's id, its name, and the bases that any exon covers, as featureCounts counts."""
+    exons: dict[tuple[str, str, str], set[tuple[int, int]]] = defaultdict(set)
+    for each in placed_features(file):
+        if each.kind == "exon":
+            exons[each.gene, each.name, each.chromosome].add((each.first, each.last))
+    if not exons:
+        raise DataError("no exon gives a gene's length; give a GTF with exons", place=file.path)
+    for (gene, name, _), spans in exons.items():
+        length = reached = 0
+        for first, last in sorted(spans):
+            length += max(0, last - max(first - 1, reached))
+            reached = max(reached, last)
+        yield gene, name, length
 
 
 def read_features(file: FixedFile) -> list[Feature]:

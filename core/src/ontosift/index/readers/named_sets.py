@@ -48,8 +48,12 @@ class Lines:
     def __init__(self, lines: Sequence[Sequence[str]], matcher: GeneMatcher | None) -> None:
         self.lines, self._matcher = lines, matcher
         self.across = list(zip_longest(*lines, fillvalue=""))
-        self.names, self.seconds, *rest = *self.across, (), ()
-        self.members = gene_ids(chain.from_iterable(rest[:_SAMPLE]))  # whether described or not
+        self.names, self.seconds, *_ = *self.across, (), ()
+
+    @cached_property
+    def members(self) -> list[str]:
+        """Some of the cells that are genes, with or without descriptions."""
+        return gene_ids(chain.from_iterable(self.across[2:_SAMPLE]))
 
     def are_genes(self, cells: Sequence[str], least: float) -> bool:
         """Are over that share of them genes, of the index or else of the sets?"""
@@ -93,8 +97,11 @@ class NamedSets:
         self._headed = Headed(table, self._start + 1, has_header=bool(table.head))
         first = [*table.first_rows[self._start : self._start + 1], *self._headed.head[:_SAMPLE]]
         self.rows = Lines([cells[:2000] for cells in first], options.matcher)
-        self.columns = Lines(self.rows.across, options.matcher)
         self.layouts = self._fitting_layouts() if first and not holds_regions(table) else []
+
+    @cached_property
+    def columns(self) -> Lines:
+        return Lines(self.rows.across, self._options.matcher)
 
     def _fitting_layouts(self) -> list[str]:
         options, rows = self._options, self.rows
@@ -116,7 +123,7 @@ class NamedSets:
 
     def _is_matrix(self) -> bool:
         """Under their titles, have two or more columns only marks, and one the genes?"""
-        marks = sum(all(map(_MARK.fullmatch, cells[1:])) for cells in self.columns.lines)
+        marks = sum(all(map(_MARK.fullmatch, cells[1:])) for cells in self.rows.across)
         titles = self._headed.titles[1:]
         has_titles = share(NO_DESCRIPTION, titles) == 0 and not titled(titles[:50], SET_TITLES)
         return len(self.rows.lines) > 2 and has_titles and marks >= max(2, len(titles) - 1)
@@ -186,7 +193,7 @@ class NamedSets:
 
     def _from_rows(self, first_gene: int) -> Iterator[GeneSet]:
         table, start, across = self._table, self._start, self.rows.across
-        thirds, later = gene_ids(chain(*across[2:3])), gene_ids(chain(*across[3:_SAMPLE]))
+        thirds, later = gene_ids(chain(*across[2:3])), gene_ids(chain(*across[3:20]))
         if thirds[2:] and later and share(_NUMBER, thirds) == 1 > 2 * share(_NUMBER, later):
             problem = "a GMT's third column has genes, not numbers; delete the column"
             raise self._headed.error(problem)
