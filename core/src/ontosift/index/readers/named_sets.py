@@ -12,7 +12,7 @@ from itertools import chain, compress, filterfalse, pairwise, starmap, zip_longe
 from ontosift.base.errors import DataError, UsageError, listed, named
 from ontosift.files.cells import FRACTION, GENE_TITLES, cell_at, repeats, share, titled
 from ontosift.files.grid import Grid
-from ontosift.files.headers import Headed
+from ontosift.files.headers import Headed, is_comment
 from ontosift.files.other_tables import holds_regions, refuse_results
 from ontosift.files.tables import TITLE_ROWS, Table, trimmed
 from ontosift.index.matching import GeneMatcher, How
@@ -95,7 +95,8 @@ class NamedSets:
         refuse_results(table)
         self._table, self._options, self._start = table, options, _first_row(table, options)
         self._headed = Headed(table, self._start + 1, has_header=bool(table.head))
-        first = [*table.first_rows[self._start : self._start + 1], *self._headed.head[:_SAMPLE]]
+        rows = table.first_rows[self._start :]
+        first = [*rows[:1], *filterfalse(is_comment, rows[1:_SAMPLE])]
         self.rows = Lines([cells[:2000] for cells in first], options.matcher)
         self.layouts = self._fitting_layouts() if first and not holds_regions(table) else []
 
