@@ -5,7 +5,6 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable
 from dataclasses import Field, fields, replace
 from typing import Any, get_origin
 
@@ -31,8 +30,8 @@ _DAMAGE = (
 )  # fmt: skip
 
 
-def save_index(index: Index, path: StrPath, *, inputs: Iterable[StrPath] = ()) -> None:
-    """Write an index, whole or not at all, and never over one of `inputs`."""
+def save_index(index: Index, path: StrPath) -> None:
+    """Write an index, whole or not at all."""
     arrays: dict[str, Any] = {_VERSION_KEY: np.array(FORMAT_VERSION, np.int32)}
     for prefix, part in (("ontology.", index.ontology), ("", index)):
         for field in fields(part):
@@ -41,7 +40,7 @@ def save_index(index: Index, path: StrPath, *, inputs: Iterable[StrPath] = ()) -
                 arrays[prefix + field.name] = value
             elif not isinstance(value, Ontology):
                 arrays[prefix + field.name] = np.frombuffer(msgspec.json.encode(value), np.uint8)
-    with staged_outputs(inputs) as outputs:
+    with staged_outputs() as outputs:
         np.savez_compressed(outputs.open(path), **arrays)
 
 
