@@ -76,6 +76,21 @@ def enrich():
     return ["enrich", "--index", "index", "--genes", "genes", "--background", "all", "--top", "1"]
 
 
+@pytest.mark.parametrize(
+    "outputs", ["-o new --report new/page", "-o new/deep/out --report new", "-o new --figures new"]
+)
+def test_an_output_is_not_also_the_folder_of_another(cli, enrich, outputs):
+    done = cli(*enrich, *outputs.split())
+    assert done.code == 2 and "new is also" in done.err and "choose another path" in done.err
+    assert sorted(path.name for path in Path().iterdir()) == ["genes", "index"]
+
+
+def test_writing_the_shell_s_completion_script_is_no_failure():
+    asking = os.environ | {"_ONTOSIFT_COMPLETE": "zsh_source"}
+    done = subprocess.run(COMMAND, env=asking, capture_output=True, text=True, check=False)
+    assert done.returncode == 0 and done.stdout.startswith("#compdef ontosift")
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 def test_a_stream_that_fails_leaves_the_older_files(enrich):
     write("findings.tsv", "older")

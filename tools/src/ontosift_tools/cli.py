@@ -67,6 +67,10 @@ def main(args: Sequence[str]) -> int:
             return _fail(str(error) or "out of memory", 137)
         except click.Abort:
             return _fail("interrupted", 130)
+        except SystemExit as ending:
+            if ending.code == 0:  # click's, after a shell's completions
+                return 0
+            raise
 
 
 def run() -> None:

@@ -108,6 +108,9 @@ class Outputs:
         if _is_protected(target):
             problem = "the file is write-protected; choose another path, or make it writable"
             raise DataError(problem, place=path)
+        for folder in map(str, target.parents):  # it may not exist until the outputs appear
+            if self._taken.setdefault(folder, "the folder of another output") == "another output":
+                raise UsageError(f"{folder} is also the folder of {path}; choose another path")
         self._taken[str(target)] = "another output"
         return target
 
