@@ -56,7 +56,7 @@ def test_a_matrix_with_its_genes_last_keeps_its_first_sample():
     assert scores_of(path) == scores_of(COUNTS)
 
 
-@pytest.mark.parametrize("title", ["", "X", "S.No", "Entrez", "HGNC ID"])
+@pytest.mark.parametrize("title", ["", "X", "S.No", "Entrez", "HGNC ID", "ID_REF", "Array spot"])
 def test_a_matrix_s_first_numbers_may_be_no_sample(title):
     frame = COUNTS.reset_index(names="symbol")
     frame.insert(0, title, range(1, len(frame) + 1))

@@ -34,8 +34,10 @@ def read_matrix(given: Any, matcher: GeneMatcher) -> Matrix:
     if is_numeric(titles[1:]) and matcher.match(titles[:1]).genes[0] >= 0:
         raise grid.error("the matrix has no header; name its samples there")
     genes = GeneColumns(grid, matcher)
-    of_ids = (c for c in (*genes.columns, *genes.numbering) if grid.is_titled(c, _NO_SAMPLE))
-    others = {genes.choose(), *of_ids, *grid.titled(*_ABOUT_GENES)}
+    others = {genes.choose(), *grid.titled(*_ABOUT_GENES)}
+    for column in (*genes.columns, *genes.numbering):  # a sample's counts repeat, and probes do not
+        if grid.is_titled(column, _NO_SAMPLE) or grid.count_values(column) == len(grid):
+            others.add(column)
     columns = grid.numeric_but(others, among=len(titles))
     values = np.array([grid.numbers(column, strict=True) for column in columns])
     return _complete(grid.source, grid.cells(genes.choose()), [titles[c] for c in columns], values)
