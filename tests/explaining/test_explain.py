@@ -152,3 +152,13 @@ def test_a_table_whose_few_chosen_genes_are_unknown_is_explained(human, example)
     genes = ["nobody", *example.background.read_text().split()]
     table = pd.DataFrame({"gene": genes, "padj": [1e-5] + [0.5] * (len(genes) - 1)})
     assert "holds no study gene" in ontosift.explain(human, "membrane raft", table=table)
+
+
+def test_a_probability_is_worded_by_the_term_s_signal(explain):
+    assert "rank 1: its probability is >99%. " in explain("spindle assembly", "--method", "mgsa")
+    assert "answer: its probability is <1%. " in explain("division", "--method", "mgsa")
+
+
+def test_a_finding_above_the_term_is_called_more_general(explain):
+    text = explain("rare spindle assembly", "--min-size", 1)
+    assert "GO:0000003 (spindle assembly), a more general term, holds 2 of its 2 genes" in text

@@ -80,7 +80,7 @@ def _reason(place: int, row: ResultRow, study: Study, findings: list[ResultRow],
             "It is unexplained, since no one finding holds half of its genes"
         )
     if kind is Kind.POSTERIOR:
-        return f": {_score(row)}, which is too uncertain"
+        return f": {_score(row)}, which is too uncertain" if row.signal else f": {_score(row)}"
     above = f"{_score(row)}, above {named('alpha', study.alpha)}"
     if kind is Kind.FINDINGS:
         test = "Fisher's test" if study.scores is None else "the method's test of the ranking"
@@ -95,9 +95,9 @@ def _score(row: ResultRow) -> str:
     if row.posterior is None:
         return f"its adjusted p-value is {wording.p_value(row.p_adjusted)}"
     score = f"its probability is {wording.percent(row.posterior)}"
-    if row.signal_probability is None:
-        return score
-    return f"{score} alone, and {wording.percent(row.signal_probability)} with its related terms"
+    together = wording.percent(row.signal_probability or row.posterior)
+    is_alike = together == wording.percent(row.posterior)
+    return score if is_alike else f"{score} alone, and {together} with its related terms"
 
 
 def _named(row: ResultRow) -> str:
@@ -118,8 +118,9 @@ def _holders(
         best = max(findings, key=merit)
         if len(shared := left.intersection(best.genes)) <= len(genes) / 20:
             return
-        is_below = term in hierarchy.ancestors(hierarchy.ontology.number_of[best.term])
-        name = f"{_named(best)}, a more specific term," if is_below else _named(best)
+        name, other = _named(best), hierarchy.ontology.number_of[best.term]
+        if (is_below := term in hierarchy.ancestors(other)) or other in hierarchy.ancestors(term):
+            name += f", a more {'specific' if is_below else 'general'} term,"
         share = "more" if number else f"of its {len(genes):,} genes"
         yield f"The finding {name} holds {len(shared):,} {share}."
         left -= shared
