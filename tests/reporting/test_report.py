@@ -124,6 +124,21 @@ def test_no_finding_says_why_and_what_to_try(
     assert re.match(f"No finding. {cause}.*What to try: .*{remedy}", line.name)
 
 
+def test_a_table_without_a_significant_gene_says_so():
+    table = pd.DataFrame({"gene": (index := toy_index()).genes})
+    table["padj"] = 0.5 + table.index / len(table) / 2
+    report(ontosift.enrich(index, table=table), index).save(findings="short")
+    assert "No finding. No gene of the table passes the cutoffs." in Path("short").read_text()
+
+
+def test_a_quotation_mark_costs_the_findings_no_line():
+    genes = [f"G{number}" for number in range(400)]
+    sets = {'"early': genes[:20], "late": genes[20:40], "rest": genes[40:]}
+    index = ontosift.prepare(sets=sets)
+    report(ontosift.enrich(index, genes[:40], background="all"), index).save(findings="short")
+    assert sorted(pd.read_csv("short", sep="\t").term) == ['"early', "late"]
+
+
 def test_the_advice_has_no_backticks(cli, leukemia, example, tmp_path, read_page):
     cli(*leukemia, "--namespace=BP", "-o", "r")
     read_results("r").query("unexplained").to_csv("rest", sep="\t", index=False)

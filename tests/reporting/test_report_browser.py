@@ -260,3 +260,12 @@ def test_300_lists_give_a_light_page(visit, leukemia_results, tmp_path):
     assert page.evaluate("document.querySelectorAll('*').length") < 30_000
     page.select_option("[aria-label=List]", "list 299")
     assert matches(page, "GO:0050853") == 1 and column(page, "List") == ["list 299"]
+
+
+def test_no_p_value_of_the_compared_methods_is_broken_over_lines(visit, human, example):
+    methods = "classic,sift,elim,weight01,lea"
+    options = {"background": example.background, "namespace": "BP", "method": methods, "top": 10}
+    page = visit(ontosift.enrich(human, example.study, **options))
+    page.set_viewport_size({"width": 1000, "height": 800})
+    heights = page.eval_on_selector_all("#compare small", "(all) => all.map((e) => e.offsetHeight)")
+    assert len(heights) == 50 and max(heights) < 25

@@ -10,6 +10,7 @@ from ontosift.reporting.run import ReportedRun
 from ontosift.reporting.sections.answers import why_nothing
 from ontosift.results.columns import ResultRow
 from ontosift.results.model import Results
+from ontosift.results.writing import quoted
 
 FINDING_COLUMNS = (
     *("study", "method", "theme", "name", "hits", "term_size", "fold_enrichment", "effect"),
@@ -50,7 +51,8 @@ def _rounded(number: float | None) -> float | None:
 
 def write_findings(run: ReportedRun, stream: IO[bytes]) -> None:
     for line in (FINDING_COLUMNS, *finding_lines(run)):
-        stream.write("\t".join("" if cell is None else str(cell) for cell in line).encode() + b"\n")
+        cells = ("" if cell is None else quoted(str(cell)) for cell in line)
+        stream.write("\t".join(cells).encode() + b"\n")
 
 
 def summarise(results: Results, width: int = 100) -> str:

@@ -148,7 +148,7 @@ def _tabulation(
 ) -> Tabulation:
     has_folds = not answer.effect and rows[0].fold_enrichment is not None
     amount = "Enrichment" if has_folds else wording.capitalised(answer.effect)
-    columns = [(title, 5.5), ("Genes", 1.1), (amount, max(1.5, len(amount) / 18))]
+    columns = [(title, 5.5), ("Genes", 1.4), (amount, max(1.5, len(amount) / 18))]
     cells = []
     for name, row in zip(names, rows, strict=True):
         genes, amount, certainty = wording.number_cells(row, answer.effect)
@@ -235,7 +235,7 @@ def why_nothing(answer: StudyAnswer) -> tuple[str, str]:
     """The likeliest cause that a study has no finding, and what to try."""
     ids = answer.record.genes["ids"] if answer.record else 0
     remedy = f"a longer list, or a score for every gene with {named('scores')}."
-    if any(job.table for job in answer.run.jobs):
+    if of_table := any(job.table for job in answer.run.jobs):
         ranking = f"{named('statistic', 'ks')}, which tests the ranking of all its genes"
         remedy = f"{ranking}, for hints only; or more samples."
     if any(each.significant for each in answer.recorded.values()):
@@ -252,6 +252,8 @@ def why_nothing(answer: StudyAnswer) -> tuple[str, str]:
         remedy = "check that the scores rank the genes as you mean."
     elif answer.size is None:
         cause = "The table has no significant row."
+    elif not ids:
+        cause = "No gene of the table passes the cutoffs." if of_table else "The list has no gene."
     elif ids > 2 * answer.size:
         cause = f"Only {answer.size:,} of its {ids:,} ids could be tested."
         remedy = f"see under Input what became of the others; {named('id_map')} may match them."

@@ -61,7 +61,7 @@ def graphs(run: ReportedRun, comparison: Comparison | None) -> Iterator[Fold]:
             top = leads[:_MOST_FINDINGS]
             scored = [row for row in rows if row.namespace == namespace]
             figure = _graph(run.hierarchy, top, scored, drawing.strength_colours(every_finding))
-            caption = f"{wording.some_of(len(top), len(leads))}, below their more general terms."
+            caption = f"{wording.some_of(len(top), len(leads))}, below more general terms."
             plot = Plot(f"{name}-{wording.file_name(namespace)}", "", caption + colouring, figure)
             yield Fold(study + wording.namespace_title(namespace), [plot], open=is_first)
             is_first = False
