@@ -143,6 +143,22 @@ class Dice(ontosift.Method):
         return [ontosift.Scores(log_p=-r.random(n)) for n, r in zip(sizes, rngs, strict=True)]
 
 
+def test_the_contract_notices_a_draw_by_a_method_that_inherits_no_generator():
+    class Jittered(ontosift.get_method("classic")):
+        def prepare(self, universe):
+            return self
+
+        def score(self, study, rng):
+            return ontosift.Scores(log_p=study.log_p * rng.uniform(0.9, 1))
+
+    contract = MethodContract()
+    contract.method = Jittered()
+    with pytest.raises(AssertionError, match="set needs_rng = True"):
+        contract.test_scores_are_valid_from_one_gene_to_all()
+    Jittered.needs_rng = True
+    contract.test_scores_are_valid_from_one_gene_to_all()
+
+
 def test_the_generator_follows_the_seed_and_the_genes_but_not_the_name():
     index = toy_index()
     lists = {"a": index.genes[:9], "b": index.genes[:9][::-1], "c": index.genes[:10]}

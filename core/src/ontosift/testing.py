@@ -147,5 +147,7 @@ class MethodContract:
             yield dataclasses.replace(study, scores=scores)
 
     def _score(self, scorer: Scorer, study: Study) -> Scores:
-        scores = scorer.score(study, np.random.default_rng(0))
+        scores = scorer.score(study, rng := np.random.default_rng(0))
+        has_drawn = rng.random() != np.random.default_rng(0).random()
+        assert self._method().needs_rng or not has_drawn, "set needs_rng = True"
         return checked_scores(self._method(), scores, study.universe)
