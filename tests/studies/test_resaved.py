@@ -51,9 +51,18 @@ def test_a_workbook_s_text_may_group_thousands_and_its_numbers_may_not():
     assert scores_of(sheet_of(numbers)) == scores_of(numbers)
 
 
-def test_a_matrix_with_its_genes_last_keeps_its_first_sample():
-    path = write("m.csv", COUNTS.assign(gene=COUNTS.index).to_csv(index=False))
-    assert scores_of(path) == scores_of(COUNTS)
+@pytest.mark.parametrize("first", [NAMES[0], "myeloid", "ALBINO"])
+def test_a_matrix_with_its_genes_last_keeps_its_first_sample(first):
+    counts = COUNTS.rename(columns={NAMES[0]: first})
+    path = write("m.csv", counts.assign(gene=counts.index).to_csv(index=False))
+    assert scores_of(path) == scores_of(counts)
+
+
+@pytest.mark.parametrize("title", ["HGNC ID", "hgnc_id", "ProbeID", "Spot No."])
+def test_a_matrix_s_first_numbers_may_be_ids_that_repeat(title):
+    frame = COUNTS.reset_index(names="symbol")
+    frame.insert(0, title, [900_000 + row // 2 for row in range(len(frame))])
+    assert scores_of(write("m.csv", frame.to_csv(index=False))) == scores_of(COUNTS)
 
 
 @pytest.mark.parametrize("title", ["", "X", "S.No", "Entrez", "HGNC ID", "ID_REF", "Array spot"])

@@ -1,5 +1,6 @@
 """Reading a matrix of expression: a table, a DataFrame or an AnnData."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,7 +18,7 @@ from ontosift.samples.cells import as_anndata, matrix_of_cells
 from ontosift.samples.matrix import Matrix
 
 _ABOUT_GENES = [*GENE_TITLES, r"(gene|effective)?(start|end|length|width)|chr(om(osome)?)?|strand"]
-_NO_SAMPLE = rf"{SAYS_NOTHING}|.*(entrez.*|ids?|no)"  # else whole numbers are a sample's counts
+_OF_IDS = re.compile(r"(?i:entrez|gene.?id|(^|[^a-z])(ids?|no)\W*$)|[a-z]I[Dd]$")  # not `myeloid`
 _GENES_AS_TITLES = 20
 
 
@@ -35,12 +36,16 @@ def read_matrix(given: Any, matcher: GeneMatcher) -> Matrix:
         raise grid.error("the matrix has no header; name its samples there")
     genes = GeneColumns(grid, matcher)
     others = {genes.choose(), *grid.titled(*_ABOUT_GENES)}
-    for column in (*genes.columns, *genes.numbering):  # a sample's counts repeat, and probes do not
-        if grid.is_titled(column, _NO_SAMPLE) or grid.count_values(column) == len(grid):
-            others.add(column)
+    others.update(c for c in (*genes.columns, *genes.numbering) if _holds_ids(grid, c))
     columns = grid.numeric_but(others, among=len(titles))
     values = np.array([grid.numbers(column, strict=True) for column in columns])
     return _complete(grid.source, grid.cells(genes.choose()), [titles[c] for c in columns], values)
+
+
+def _holds_ids(grid: Grid, column: int) -> bool:
+    """Whole numbers in the first column may be a sample's counts, which repeat as probes do not."""
+    is_titled = grid.is_titled(column, SAYS_NOTHING) or _OF_IDS.search(grid.label(column))
+    return bool(is_titled) or grid.count_values(column) == len(grid)
 
 
 def _holds_only_samples(frame: Any) -> bool:
