@@ -78,6 +78,24 @@ def compared(groups, pair):
     return ontosift.enrich(INDEX, **inputs, compare=f"group={pair}")
 
 
+@pytest.mark.parametrize(
+    "above,row",
+    [
+        ('"group"', '"{}" "{}"'),  # R's write.table, which gives the row names no title
+        ("group", "{}\t{}"),
+        ("# Samples, second run\nsample,group", "{},{}"),
+        ("#sample,group", "{},{}"),
+        ("My samples\nsample,group", "{},{}"),
+    ],
+)
+def test_a_sample_sheet_s_header_stands_above_its_samples(above, row):
+    groups = "ko ko ko ko wt wt wt wt"
+    sheet = write("sheet", "\n".join([above, *map(row.format, NAMES, groups.split())]))
+    inputs = {"scores": changes_in(COUNTS), "matrix": COUNTS, "samples": sheet}
+    found = ontosift.enrich(INDEX, **inputs, compare="group=ko,wt")
+    pd.testing.assert_frame_equal(found, compared(groups, "ko,wt"))
+
+
 @pytest.mark.parametrize("typed", ["KO", "ko."])
 def test_a_group_that_is_typed_in_two_ways_loses_no_sample(typed):
     with pytest.raises(DataError, match="write each group in one way, or name them apart"):

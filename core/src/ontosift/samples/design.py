@@ -33,9 +33,8 @@ class Sheet:
             )
         if inputs.samples is None and matrix.cells is None:
             raise UsageError(f"give {named('samples')}: a table with each sample's name and group")
-        self._grid = read_grid(
-            matrix.cells if inputs.samples is None else inputs.samples, "samples"
-        )
+        given = matrix.cells if inputs.samples is None else inputs.samples
+        self._grid = read_grid(given, "samples", matrix.names)
         self.source, self._names = self._grid.source, matrix.names
         self._owners = self._find_owners(matrix)
 

@@ -1,7 +1,7 @@
 """Reading a matrix of expression: a table, a DataFrame or an AnnData."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from ontosift.base.errors import DataError, UsageError, listed, named
 from ontosift.files.cells import GENE_TITLES, is_numeric, titled
 from ontosift.files.grid import Grid
+from ontosift.files.headers import is_comment
 from ontosift.files.opening import is_path
 from ontosift.files.tables import cell_text, is_table, open_table
 from ontosift.index.gene_columns import SAYS_NOTHING, GeneColumns
@@ -53,8 +54,8 @@ def _holds_only_samples(frame: Any) -> bool:
     return numeric and not titled(list(map(str, frame.columns[:10])), _ABOUT_GENES)
 
 
-def read_grid(given: Any, option: str) -> Grid:
-    """A table whose header is its first row of full width, whatever the titles."""
+def read_grid(given: Any, option: str, row_names: Collection[str] = ()) -> Grid:
+    """A table whose header is its first row of full width, or stands above its `row_names`."""
     if not is_table(given):
         raise UsageError(f"{named(option)} takes a path or a DataFrame, not {type(given).__name__}")
     with open_table(given, label=f"the {option}") as table:
@@ -62,6 +63,10 @@ def read_grid(given: Any, option: str) -> Grid:
             raise DataError("the table is empty", place=table.source)
         widths = np.array(list(map(len, table.first_rows)))
         header = int((widths >= max(2, np.median(widths) - 1)).argmax())
+        rows, names = table.first_rows, set(row_names)
+        body = next((n for n, cells in enumerate(rows) if not names.isdisjoint(cells)), 0)
+        if body and (body <= header or is_comment(rows[header])):
+            header = body - 1
         return Grid(table, header + 1, has_header=True, strict=True)
 
 
