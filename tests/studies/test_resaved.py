@@ -72,6 +72,16 @@ def test_a_matrix_s_first_numbers_may_be_no_sample(title):
     assert scores_of(write("m.csv", frame.to_csv(index=False))) == scores_of(COUNTS)
 
 
+def test_where_no_counts_repeat_the_first_column_is_asked_about():
+    counts = COUNTS.mul(len(COUNTS)).add(range(len(COUNTS)), axis=0)
+    genes_last = counts.assign(gene=counts.index)
+    with pytest.raises(DataError, match="ids or a sample; title it ID, or put the genes first"):
+        scores_of(write("m.csv", genes_last.to_csv(index=False)))
+    assert scores_of(write("m.csv", counts.to_csv())) == scores_of(counts)
+    titled = genes_last.rename(columns={NAMES[0]: "ID"})
+    assert scores_of(write("m.csv", titled.to_csv(index=False))) == scores_of(counts[NAMES[1:]])
+
+
 def compared(groups, pair):
     samples = SHEET.assign(group=groups.split())
     inputs = {"scores": changes_in(COUNTS), "matrix": COUNTS, "samples": samples}

@@ -37,7 +37,7 @@ def read_matrix(given: Any, matcher: GeneMatcher) -> Matrix:
         raise grid.error("the matrix has no header; name its samples there")
     genes = GeneColumns(grid, matcher)
     others = {genes.choose(), *grid.titled(*_ABOUT_GENES)}
-    others.update(c for c in (*genes.columns, *genes.numbering) if _holds_ids(grid, c))
+    others |= {c for c in {*genes.columns, *genes.numbering} - others if _holds_ids(grid, c)}
     columns = grid.numeric_but(others, among=len(titles))
     values = np.array([grid.numbers(column, strict=True) for column in columns])
     return _complete(grid.source, grid.cells(genes.choose()), [titles[c] for c in columns], values)
@@ -45,8 +45,14 @@ def read_matrix(given: Any, matcher: GeneMatcher) -> Matrix:
 
 def _holds_ids(grid: Grid, column: int) -> bool:
     """Whole numbers in the first column may be a sample's counts, which repeat as probes do not."""
-    is_titled = grid.is_titled(column, SAYS_NOTHING) or _OF_IDS.search(grid.label(column))
-    return bool(is_titled) or grid.count_values(column) == len(grid)
+    title = grid.label(column)
+    if not grid.is_whole(column) or grid.is_titled(column, SAYS_NOTHING) or _OF_IDS.search(title):
+        return True
+    if grid.count_values(column) < len(grid):
+        return False
+    if grid.is_whole(column + 1) and grid.count_values(column + 1) > 0.9 * len(grid):
+        raise grid.error(f"{title!r} may be ids or a sample; title it ID, or put the genes first")
+    return True
 
 
 def _holds_only_samples(frame: Any) -> bool:
