@@ -68,7 +68,7 @@ def sets_of_pairs(rows: Ints, items: Ints, row_count: int) -> Rows:
     packed: type[np.signedinteger[Any]] = np.int32 if (row_count + 1) << bits < 2**31 else np.int64
     keys: _Keys = np.left_shift(rows, bits, dtype=packed)
     keys |= items
-    keys = _distinct(keys)
+    keys = distinct(keys)
     if len(keys) < 4 * row_count:  # counting costs by the pair, and searching by the row
         start = np.bincount((keys >> bits) + 1, minlength=row_count + 1).cumsum()
     else:
@@ -85,7 +85,7 @@ def reach_upwards(seeds: Rows, parents: Rows) -> Rows:
         rows, terms = steps[-1]
         above = parents.take(terms)
         keys = rows.astype(np.int64).repeat(above.sizes()) * term_count + above.items
-        steps.append(np.divmod(_distinct(keys), term_count))
+        steps.append(np.divmod(distinct(keys), term_count))
     rows, terms = (np.concatenate(each, dtype=np.int32) for each in zip(*steps, strict=True))
     return sets_of_pairs(rows, terms, len(seeds.start) - 1)
 
@@ -103,7 +103,7 @@ def first_of_each(keys: Offsets) -> tuple[Offsets, Offsets]:
     return places.compress(first), numbers
 
 
-def _distinct(keys: _Keys) -> _Keys:
+def distinct(keys: _Keys) -> _Keys:
     """Like `np.unique`, whose hash table is many times slower. It sorts `keys` in place."""
     keys.sort()
     first = _starts_a_run(keys)

@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from ontosift.base.arrays import Ints, Mask
+from ontosift.base.rows import distinct
 from ontosift.index.ontology import Ontology
 
 Alias = tuple[str, int, int]  # a name, the gene that it stands for, and why
@@ -89,8 +90,7 @@ class Index:
     def with_annotations(self, genes: Ints, terms: Ints, evidence: Ints) -> Self:
         """A copy with these in place of its own, each once and in order."""
         shape = (len(self.genes), len(self.ontology.ids), len(self.evidence_codes))
-        keys = np.sort(np.ravel_multi_index((genes, terms, evidence), shape))
-        keys = keys[np.diff(keys, prepend=-1) > 0]  # np.unique hashes, which is far slower here
+        keys = distinct(np.asarray(np.ravel_multi_index((genes, terms, evidence), shape)))
         gene, term, code = np.array(np.unravel_index(keys, shape), np.int32)
         return replace(self, annotation_gene=gene, annotation_term=term, annotation_evidence=code)
 

@@ -36,11 +36,12 @@ def read_matrix(given: Any, matcher: GeneMatcher) -> Matrix:
     if is_numeric(titles[1:]) and matcher.match(titles[:1]).genes[0] >= 0:
         raise grid.error("the matrix has no header; name its samples there")
     genes = GeneColumns(grid, matcher)
-    others = {genes.choose(), *grid.titled(*_ABOUT_GENES)}
+    gene_column = genes.choose()
+    others = {gene_column, *grid.titled(*_ABOUT_GENES)}
     others |= {c for c in {*genes.columns, *genes.numbering} - others if _holds_ids(grid, c)}
     columns = grid.numeric_but(others, among=len(titles))
     values = np.array([grid.numbers(column, strict=True) for column in columns])
-    return _complete(grid.source, grid.cells(genes.choose()), [titles[c] for c in columns], values)
+    return _complete(grid.source, grid.cells(gene_column), [titles[c] for c in columns], values)
 
 
 def _holds_ids(grid: Grid, column: int) -> bool:

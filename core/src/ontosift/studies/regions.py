@@ -8,7 +8,7 @@ from pathlib import PurePath
 import numpy as np
 
 from ontosift.base import limits
-from ontosift.base.arrays import Floats
+from ontosift.base.arrays import Floats, picked
 from ontosift.base.errors import DataError, listed, named
 from ontosift.files.cells import cell_at
 from ontosift.files.headers import titles_at
@@ -121,7 +121,7 @@ class _Genome:
     def study(self, name: str, table: Table) -> GivenStudy:
         assigned = self._assign(table)
         genes, total = np.unique(assigned.genes[assigned.is_near]), len(assigned.genes)
-        ids = list(dict.fromkeys(self._ids[gene] for gene in genes[self._is_known[genes]].tolist()))
+        ids = list(dict.fromkeys(picked(self._ids, genes[self._is_known[genes]])))
         found, by_chance = _shares(_by_band(assigned)), _shares(self._by_chance)
         counts = RegionCounts(
             regions=total,

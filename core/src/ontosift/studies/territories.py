@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from ontosift.base.arrays import Bases, Floats, Ints
+from ontosift.base.arrays import Bases, Floats, Ints, picked
 from ontosift.base.errors import DataError
 from ontosift.base.limits import LONGEST_CHROMOSOME
 from ontosift.files.opening import StrPath
@@ -35,7 +35,7 @@ class Territories:
         # Of genes with one start, the file's first has the territory.
         self._starts, kept = np.unique(places, return_index=True)
         self._signs = signs[kept]
-        self.ids, self.names = ([each[n] for n in kept.tolist()] for each in (ids, names))
+        self.ids, self.names = picked(ids, kept), picked(names, kept)
         self._borders = (self._starts[:-1] + self._starts[1:]) // 2
 
     def numbers_of(self, chromosomes: Sequence[str]) -> Bases:
